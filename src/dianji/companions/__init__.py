@@ -1,0 +1,1 @@
+"""Companions and their personas."""

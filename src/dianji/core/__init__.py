@@ -1,0 +1,1 @@
+"""Settings, database, jobs, events, clock and errors."""

@@ -1,0 +1,1 @@
+"""Stores what features hand it to be found, and keeps live indexes fresh."""

@@ -1,0 +1,1 @@
+"""Chat models, their keys and the outbound guard."""

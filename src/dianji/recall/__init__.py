@@ -1,0 +1,1 @@
+"""The ranking engine. It knows no database and no HTTP."""

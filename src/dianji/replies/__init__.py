@@ -1,0 +1,1 @@
+"""The reply job: prompt, stream and bubbles."""
