@@ -1,0 +1,194 @@
+"""Why a call to a model failed, as a code that says what the user can do about it."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+FailureCode = Literal[
+    "busy",
+    "no_credit",
+    "bad_key",
+    "wrong_region",
+    "unknown_model",
+    "model_not_activated",
+    "bad_temperature",
+    "filtered",
+    "too_long",
+    "broke_off",
+    "timed_out",
+    "empty",
+    "thought_too_long",
+    "not_an_api",
+    "unreachable",
+    "address_refused",
+    "bad_address",
+    "bad_proxy",
+    "switch_refused",
+    "rejected",
+]
+
+
+class ProviderFailure(Exception):
+    """Holds a code and nothing else: a provider's own words may quote the key or the chat."""
+
+    def __init__(self, code: FailureCode, retry_after: float | None = None) -> None:
+        super().__init__(code)
+        self.code: FailureCode = code
+        self.retry_after = retry_after
+
+
+# The vendors' own codes, in lower case. Their statuses disagree: an empty account alone
+# arrives as 400, 402, 403, 429 or 500.
+_VENDOR_CODES: dict[FailureCode, set[str]] = {
+    "no_credit": {
+        "insufficient_quota",  # OpenAI
+        "billing_error",  # Anthropic
+        "1113",  # GLM
+        "exceeded_current_quota_error",  # Kimi
+        "arrearage",  # Qwen
+        "accountoverdueerror",  # Doubao
+        "insufficient_user_quota",  # one-api
+        "pre_consume_token_quota_failed",  # one-api
+        "30001",  # SiliconFlow
+        "1008",  # MiniMax
+        "payment_required",  # OpenRouter
+    },
+    "filtered": {
+        "data_inspection_failed",  # Qwen
+        "datainspectionfailed",  # Qwen
+        "content_filter",  # Kimi
+        "content_policy_violation",  # OpenAI, OpenRouter
+        "inputtextriskdetection",  # Doubao
+        "outputtextriskdetection",  # Doubao
+        "sensitivecontentdetected",  # Doubao
+        "inputtextsensitivecontentdetected",  # Doubao
+        "1301",  # GLM
+        "1026",  # MiniMax, the prompt
+        "1027",  # MiniMax, the reply
+    },
+    "too_long": {
+        "context_length_exceeded",  # OpenAI, OpenRouter
+        "request_too_large",  # Anthropic
+        "1261",  # GLM
+        "exceed_context_size_error",  # llama.cpp
+    },
+    "model_not_activated": {"modelnotopen"},  # Doubao
+    "unknown_model": {
+        "model_not_found",  # OpenAI, Qwen, new-api
+        "1211",  # GLM
+        "invalidendpointormodel.notfound",  # Doubao
+    },
+    "wrong_region": {"unsupported_country_region_territory"},  # OpenAI
+    "bad_key": {"invalid_api_key", "authentication_error", "invalid_authentication_error"},
+    "busy": {"rate_limit_exceeded", "rate_limit_error", "overloaded_error", "resource_exhausted"},
+}
+
+_PHRASES: dict[FailureCode, str] = {
+    "no_credit": r"credit balance|insufficient balance|balance is insufficient|\(1008\)"
+    r"|余额不足|额度已用尽|额度不足",
+    "filtered": r"requires moderation|was flagged|content exists risk|considered high risk",
+    "too_long": r"prompt is too long|exceeded model token limit|range of input length"
+    r"|context window exceeds limit|maximum context length|exceeds the available context size"
+    r"|input token count.{0,40}exceeds",
+    "unknown_model": r"无可用渠道|no available channel|not a valid model|model not exist"
+    r"|model does not exist",
+    "wrong_region": r"location is not supported|not available in your region",
+    "bad_key": r"api key not valid|api key expired|login fail",
+}
+
+_STATUSES: dict[int, FailureCode] = {
+    401: "bad_key",
+    402: "no_credit",
+    403: "bad_key",
+    404: "unknown_model",
+    405: "not_an_api",
+    407: "bad_proxy",
+    408: "busy",
+    413: "too_long",
+    429: "busy",
+}
+
+# Qwen reports its rate limit with OpenAI's code for an empty account. Only its link or its
+# wording tells them apart, and it may stand behind a relay.
+_QWEN_RATE_LIMIT = re.compile(r"aliyun|alibabacloud|allocated quota")
+_SWITCH_WORDS = re.compile(r"think|reasoning|cache_control|stream_options|思考")
+_CODE_FIELDS = ("code", "type", "status", "status_code", "error_type")
+
+
+def classify(
+    status: int, body: bytes, *, retry_after: str | None = None, switched: bool = False
+) -> ProviderFailure:
+    """Judge a refusal by its body first. `switched` says that optional switches were sent."""
+    codes, message = _read_error(body)
+    if status == 200:
+        # An error inside a success may carry the status it should have had.
+        status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), 200)
+    code = _by_body(codes, message) or _by_status(status, body, message, switched)
+    return ProviderFailure(code, _seconds(retry_after) if code == "busy" else None)
+
+
+def _by_body(codes: set[str], message: str) -> FailureCode | None:
+    if "insufficient_quota" in codes and _QWEN_RATE_LIMIT.search(message):
+        return "busy"
+    for code, phrases in _PHRASES.items():
+        if codes & _VENDOR_CODES[code] or re.search(phrases, message):
+            return code
+    return next((code for code, known in _VENDOR_CODES.items() if codes & known), None)
+
+
+def _by_status(status: int, body: bytes, message: str, switched: bool) -> FailureCode:
+    if status >= 500:
+        return "busy"
+    if status in (400, 422):
+        if "temperature" in message:
+            return "bad_temperature"
+        return "switch_refused" if switched and _SWITCH_WORDS.search(message) else "rejected"
+    is_page = body.lstrip().startswith(b"<")
+    if 300 <= status < 400 or (is_page and status in (200, 403, 404)):
+        return "not_an_api"
+    if status == 404 and not re.search("model|endpoint|模型", message):
+        return "not_an_api"
+    return _STATUSES.get(status, "rejected")
+
+
+def _read_error(body: bytes) -> tuple[set[str], str]:
+    try:
+        document = json.loads(body)
+    except (ValueError, RecursionError):
+        return set(), body[:2000].decode(errors="replace").lower()
+    codes, messages = set(), []
+    for name, value in _fields(document):
+        if name in _CODE_FIELDS:
+            codes.add(value)
+        elif name in ("message", "error", "detail", "msg", "status_msg", "param", "raw"):
+            messages.append(value[:2000])
+    return codes, " ".join(messages)
+
+
+def _fields(node: object, name: str = "message", depth: int = 4) -> Iterator[tuple[str, str]]:
+    if isinstance(node, str | int):
+        yield name, str(node).lower()
+    elif depth and isinstance(node, dict):
+        for key, child in node.items():
+            yield from _fields(child, key, depth - 1)
+    elif depth and isinstance(node, list):
+        for child in node[:4]:
+            yield from _fields(child, name, depth - 1)
+
+
+def _seconds(retry_after: str | None) -> float | None:
+    if retry_after is None:
+        return None
+    try:
+        seconds = float(retry_after)
+    except ValueError:
+        try:
+            moment = parsedate_to_datetime(retry_after)
+        except (ValueError, OverflowError):
+            return None
+        seconds = (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+    return max(seconds, 0) if math.isfinite(seconds) else None
