@@ -15,7 +15,6 @@ Zone = Literal["public", "private", "fake", "forbidden"]
 _FORBIDDEN = tuple(
     ip_network(network)
     for network in (
-        "0.0.0.0/8",
         "169.254.0.0/16",  # link-local, where most clouds keep their metadata
         "100.100.100.200/32",  # Alibaba Cloud's metadata
         "100.96.0.96/32",  # Volcengine's
@@ -55,6 +54,14 @@ def parse_url(text: str, schemes: tuple[str, ...] = ("http", "https")) -> httpx2
             return url
     # Raised out here, since the parser's error quotes a URL that may hold a password.
     raise ProviderFailure("bad_address")
+
+
+def parse_base_url(text: str) -> httpx2.URL:
+    """An address that paths are appended to, and that is shown and stored unencrypted."""
+    url = parse_url(text)
+    if url.userinfo or "?" in text or "#" in text:
+        raise ProviderFailure("bad_address")
+    return url
 
 
 def host_of(url: httpx2.URL) -> str:

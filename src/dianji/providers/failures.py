@@ -115,7 +115,10 @@ _STATUSES: dict[int, FailureCode] = {
 # Qwen reports its rate limit with OpenAI's code for an empty account. Only its link or its
 # wording tells them apart, and it may stand behind a relay.
 _QWEN_RATE_LIMIT = re.compile(r"aliyun|alibabacloud|allocated quota")
-_SWITCH_WORDS = re.compile(r"think|reasoning|cache_control|stream_options|思考")
+# Some name the switch that they refuse, and some say only that a parameter is wrong.
+_SWITCH_WORDS = re.compile(
+    r"think|reasoning|stream_options|思考|invalid argument|invalid (api )?param|参数"
+)
 _CODE_FIELDS = ("code", "type", "status", "status_code", "error_type")
 
 

@@ -34,6 +34,10 @@ class Preset:
     switches: Mapping[str, object] = field(default_factory=dict, compare=False)
     # Whether the provider caches a prompt only up to a `cache_control` mark.
     marks_cache: bool = False
+    # Whether asking for usage figures is one more switch that may be refused.
+    may_refuse_usage: bool = False
+    # Where, from the host's root, a local server tells the context it has really loaded.
+    context_path: str | None = None
     listing_query: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
@@ -71,6 +75,7 @@ _PRESETS = (
         api="anthropic",
         switches=_THINKING_DISABLED,  # Newer models think by default; a few cannot stop.
         marks_cache=True,
+        listing_query={"limit": "1000"},  # The default page leaves models out.
     ),
     Preset(
         "gemini",
@@ -78,7 +83,8 @@ _PRESETS = (
         "Gemini",
         "https://generativelanguage.googleapis.com",
         api="gemini",
-        switches={"thinking_budget": 0},  # Models that always think refuse a budget of zero.
+        # Models that always think refuse a budget of zero.
+        switches={"thinkingConfig": {"thinkingBudget": 0}},
         listing_query={"pageSize": "1000"},  # The default page leaves models out.
     ),
     Preset(
@@ -165,6 +171,7 @@ _PRESETS = (
         needs_key=False,
         local=True,
         budget=LOCAL_BUDGET,
+        context_path="/api/v1/models",
     ),
     Preset(
         "llamacpp",
@@ -176,9 +183,16 @@ _PRESETS = (
         local=True,
         budget=LOCAL_BUDGET,
         switches=_NO_EFFORT,  # Otherwise the model's chat template decides.
+        context_path="/props",
     ),
-    # Anything may stand behind a relay, so it gets no switch.
-    Preset("relay", "Other (OpenAI-compatible)", "中转站或其他兼容接口", "", needs_key=False),
+    Preset(
+        "relay",
+        "Other (OpenAI-compatible)",
+        "中转站或其他兼容接口",
+        "",
+        needs_key=False,
+        may_refuse_usage=True,  # Anything may stand behind it, so it gets no thinking switch.
+    ),
 )
 
 PRESETS: dict[str, Preset] = {preset.id: preset for preset in _PRESETS}

@@ -1,0 +1,49 @@
+"""Anthropic's Messages API."""
+
+from typing import ClassVar
+
+import httpx2
+from anthropic import AsyncAnthropic
+from pydantic_ai.models import Model
+from pydantic_ai.models.anthropic import AnthropicModel
+from pydantic_ai.profiles import DEFAULT_PROFILE
+from pydantic_ai.providers.anthropic import AnthropicProvider
+
+from dianji.providers.prompts import Prompt
+from dianji.providers.sdks.caller import NO_KEY, Caller, chat_messages, content
+
+# The API insists on a limit. This one leaves room for a model that cannot stop thinking.
+MAX_TOKENS = 8192
+
+
+class AnthropicCaller(Caller):
+    SAMPLE_ANSWER: ClassVar[object] = {
+        "id": "sample",
+        "model": "sample",
+        "content": [{"type": "text", "text": "."}],
+        "usage": {"input_tokens": 1, "output_tokens": 1},
+    }
+
+    def build_model(self, client: httpx2.AsyncClient) -> Model:
+        sdk = AsyncAnthropic(
+            base_url=self.endpoint.base_url,
+            api_key=NO_KEY,
+            http_client=client,
+            max_retries=0,
+            open_telemetry=False,
+        )
+        return AnthropicModel(
+            self.endpoint.name,
+            provider=AnthropicProvider(anthropic_client=sdk),
+            profile=lambda _: DEFAULT_PROFILE,  # No guesses from the model's name.
+            settings={"max_tokens": MAX_TOKENS},
+        )
+
+    def body(self, prompt: Prompt) -> dict[str, object]:
+        endpoint, marked = self.endpoint, self.endpoint.preset.marks_cache
+        body = {"messages": chat_messages(prompt, marked=marked), **endpoint.switches}
+        if prompt.system:
+            body["system"] = content(prompt.system, marked=marked)
+        if endpoint.temperature is not None:
+            body["temperature"] = endpoint.temperature
+        return body

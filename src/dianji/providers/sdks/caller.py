@@ -1,0 +1,131 @@
+"""One streamed call through pydantic-ai, whichever SDK is beneath it."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+import httpx2
+from pydantic_ai.direct import model_request_stream
+from pydantic_ai.exceptions import ModelAPIError, ModelEmptyResponseError
+from pydantic_ai.messages import (
+    ModelRequest,
+    ModelResponse,
+    PartDeltaEvent,
+    PartStartEvent,
+    TextPart,
+    TextPartDelta,
+)
+from pydantic_ai.models import Model
+from pydantic_ai.settings import ModelSettings
+
+from dianji.providers.endpoints import Endpoint
+from dianji.providers.failures import ProviderFailure, classify
+from dianji.providers.prompts import Prompt, Usage
+
+# The SDKs look for the operator's own keys when given none. The exchange sets the real one.
+NO_KEY = "unused"
+MAX_REPLY_CHARACTERS = 200_000
+
+_WHOLE = {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "normal"}
+_FILTERED = {"content_filter", "sensitive", "refusal"}
+
+
+class Caller(ABC):
+    """The prompt goes to the SDK as raw JSON, in its `extra_body`.
+
+    Given as typed messages, each turn would be converted by pydantic-ai and then checked against
+    the SDK's types, which takes tens of milliseconds for a long chat.
+    """
+
+    # The smallest whole answer of this API, to rehearse with.
+    SAMPLE_ANSWER: ClassVar[object]
+
+    def __init__(self, endpoint: Endpoint, client: httpx2.AsyncClient) -> None:
+        self.endpoint = endpoint
+        self._model = self.build_model(client)
+
+    @abstractmethod
+    def build_model(self, client: httpx2.AsyncClient) -> Model: ...
+
+    @abstractmethod
+    def body(self, prompt: Prompt) -> dict[str, object]:
+        """The fields that replace the SDK's own in the request."""
+
+    async def call(self, prompt: Prompt, hear: Callable[[str | Usage], None]) -> None:
+        """Pass on the visible text, an empty string for any other sign of life, and the usage."""
+        replaced = [ModelRequest.user_text_prompt("-")]
+        settings = ModelSettings(extra_body=self.body(prompt))
+        shown = 0
+        async with model_request_stream(
+            self._model, replaced, model_settings=settings, instrument=False
+        ) as stream:
+            async for event in stream:
+                text = _visible(event) if shown else _visible(event).lstrip()
+                shown += len(text)
+                if shown > MAX_REPLY_CHARACTERS:
+                    raise ProviderFailure("broke_off")
+                hear(text)
+            response = stream.get()
+        if (usage := response.usage).input_tokens:
+            hear(Usage(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens or None))
+        _check_ending(response, spoke=shown > 0)
+
+    def failure_behind(self, error: BaseException) -> ProviderFailure | None:
+        """What an error from `call` means, or None when nothing in it says."""
+        for cause in _causes(error):
+            if isinstance(cause, ProviderFailure):
+                return ProviderFailure(cause.code, cause.retry_after)
+        if isinstance(error, ModelEmptyResponseError):
+            return ProviderFailure("broke_off")
+        if isinstance(error, ModelAPIError):
+            body = json.dumps(error.body, default=str).encode()
+            failure = classify(200, body, switched=self.endpoint.switched)
+            return ProviderFailure("broke_off") if failure.code == "rejected" else failure
+        return None
+
+
+def chat_messages(prompt: Prompt, *, marked: bool) -> list[dict[str, object]]:
+    """The turns as OpenAI and Anthropic both take them."""
+    messages: list[dict[str, object]] = [
+        {"role": turn.role, "content": turn.text} for turn in prompt.turns
+    ]
+    if marked and len(messages) > 1:
+        # The last turn holds the time and what was recalled, so it would never be read again.
+        messages[-2]["content"] = content(prompt.turns[-2].text, marked=True)
+    return messages
+
+
+def content(text: str, *, marked: bool) -> object:
+    """A message's content. A mark asks the provider to cache the prompt up to its end."""
+    if not marked:
+        return text
+    return [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}]
+
+
+def _visible(event: object) -> str:
+    match event:
+        case PartStartEvent(part=TextPart(content=text)):
+            return text
+        case PartDeltaEvent(delta=TextPartDelta(content_delta=text)):
+            return text
+    return ""
+
+
+def _check_ending(response: ModelResponse, *, spoke: bool) -> None:
+    vendor_reason = str((response.provider_details or {}).get("finish_reason")).lower()
+    reasons = {response.finish_reason, vendor_reason}
+    if reasons & _FILTERED:
+        raise ProviderFailure("filtered")
+    if "length" in reasons and not spoke:
+        raise ProviderFailure("thought_too_long")
+    if not reasons & _WHOLE:
+        raise ProviderFailure("broke_off")
+    if not spoke:
+        raise ProviderFailure("empty")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__

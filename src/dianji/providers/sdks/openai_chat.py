@@ -1,0 +1,88 @@
+"""OpenAI's Chat Completions, which most providers speak."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import ClassVar
+
+import httpx2
+from openai import AsyncOpenAI, omit
+from openai.types import CompletionUsage
+from openai.types.chat import ChatCompletionChunk
+from pydantic_ai.models import Model
+from pydantic_ai.models.openai import OpenAIChatModel, OpenAIStreamedResponse
+from pydantic_ai.profiles.openai import OpenAIModelProfile
+from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+from pydantic_ai.usage import RequestUsage
+
+from dianji.providers.failures import classify
+from dianji.providers.prompts import Prompt
+from dianji.providers.sdks.caller import NO_KEY, Caller, chat_messages, content
+
+# One profile for all, in place of pydantic-ai's guesses from a model's name.
+_PROFILE = OpenAIModelProfile(
+    context_window=None,
+    openai_chat_streaming_requires_finish_reason=True,  # Or a cut stream would pass for whole.
+    openai_chat_streaming_repeats_usage_totals=True,  # Some send a running total in each chunk.
+)
+
+
+class OpenAICaller(Caller):
+    SAMPLE_ANSWER: ClassVar[object] = {
+        "choices": [{"message": {"content": "."}}],
+        "usage": {"prompt_tokens": 1, "completion_tokens": 1},
+    }
+
+    def build_model(self, client: httpx2.AsyncClient) -> Model:
+        sdk = AsyncOpenAI(
+            base_url=self.endpoint.base_url, api_key=NO_KEY, http_client=client, max_retries=0
+        )
+        provider = OpenAICompatibleProvider("dianji", openai_client=sdk, profile=lambda _: _PROFILE)
+        return _Model(self.endpoint.name, provider=provider)
+
+    def body(self, prompt: Prompt) -> dict[str, object]:
+        endpoint, marked = self.endpoint, self.endpoint.preset.marks_cache
+        messages = chat_messages(prompt, marked=marked)
+        if prompt.system:
+            messages.insert(0, {"role": "system", "content": content(prompt.system, marked=marked)})
+        body = {"messages": messages, **endpoint.switches}
+        if endpoint.temperature is not None:
+            body["temperature"] = endpoint.temperature
+        if endpoint.plain and endpoint.preset.may_refuse_usage:
+            body["stream_options"] = omit
+        return body
+
+
+class _Stream(OpenAIStreamedResponse):
+    async def validate_chunks(self) -> AsyncIterator[ChatCompletionChunk]:
+        async for chunk in super().validate_chunks():
+            # MiniMax reports a failure in a field of its own.
+            if (status := getattr(chunk, "base_resp", None)) and status.get("status_code"):
+                raise classify(200, json.dumps(status).encode())
+            # Kimi may put the usage inside the choice.
+            if chunk.choices and (usage := getattr(chunk.choices[0], "usage", None)):
+                chunk.usage = chunk.usage or CompletionUsage.construct(**usage)
+            yield chunk
+
+    def _map_usage(self, response: ChatCompletionChunk) -> RequestUsage:
+        if (usage := response.usage) is None:
+            return RequestUsage()
+        cached = (
+            getattr(usage.prompt_tokens_details, "cached_tokens", None)
+            or getattr(usage, "prompt_cache_hit_tokens", None)  # DeepSeek
+            or getattr(usage, "cached_tokens", None)  # Kimi
+        )
+        return RequestUsage(
+            input_tokens=_count(usage.prompt_tokens),
+            output_tokens=_count(usage.completion_tokens),
+            cache_read_tokens=_count(cached),
+        )
+
+
+class _Model(OpenAIChatModel):
+    @property
+    def streamed_response_cls(self) -> type[OpenAIStreamedResponse]:
+        return _Stream
+
+
+def _count(reported: object) -> int:
+    return reported if isinstance(reported, int) and reported > 0 else 0
