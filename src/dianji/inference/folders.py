@@ -1,0 +1,62 @@
+"""Where a model's files lie, and how to tell which model a folder holds."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from dianji.inference.catalog import CONFIG, LocalModel
+
+# Raise it when conversion changes, so that models converted the old way are fetched again.
+_FORMAT = 1
+_LABEL = "dianji.json"
+
+
+class Shelf:
+    """One model's places in the cache. `ready` only ever appears whole, by a rename."""
+
+    def __init__(self, cache: Path, model: LocalModel) -> None:
+        self.root = cache / "models" / model.name.replace("/", "--")
+        self.lock = self.root / "lock"
+        self.originals = self.root / "download"
+        self.unfinished = self.root / "converting"
+        self.ready = self.root / f"int8-v{_FORMAT}"
+        self._files = model.files
+
+    def is_ready(self) -> bool:
+        try:
+            return (self.ready / _LABEL).is_file() and (self.ready / "model.bin").is_file()
+        except OSError:
+            return False
+
+    def downloaded_bytes(self) -> int:
+        total = 0
+        for name in self._files:
+            with suppress(OSError):
+                total += (self.originals / name).stat().st_size
+        return total
+
+
+def write_label(converted: Path, model: LocalModel) -> None:
+    (converted / _LABEL).write_text(json.dumps(asdict(model)), encoding="utf-8")
+
+
+def read_label(converted: Path) -> LocalModel:
+    return LocalModel(**json.loads((converted / _LABEL).read_bytes()))
+
+
+def holds(folder: Path, model: LocalModel) -> bool:
+    """Whether a folder has this model's files as the hub serves them."""
+    wanted = {
+        "model_type": model.architecture,
+        "num_hidden_layers": model.layers,
+        "hidden_size": model.width,
+        "vocab_size": model.vocabulary,
+    }
+    try:
+        if not all((folder / name).is_file() for name in model.files):
+            return False
+        config = json.loads((folder / CONFIG).read_bytes())
+    except (OSError, ValueError):
+        return False
+    return isinstance(config, dict) and all(config.get(key) == wanted[key] for key in wanted)
