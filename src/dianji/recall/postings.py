@@ -1,0 +1,121 @@
+"""Which messages hold which term.
+
+Messages are known here by slot, their number in order of arrival. Each addition makes a small
+segment, and small segments are merged as they pile up, so nothing is ever rebuilt as a whole.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MAX_SLOTS = 1 << 16  # so that a posting takes two bytes
+_MAX_POSTINGS = 1 << 21  # bounds the time and the memory of one merge
+_MERGE_RATIO = 8
+
+
+@dataclass(frozen=True)
+class _Segment:
+    first_slot: int
+    end_slot: int
+    terms: NDArray[np.uint32]  # sorted
+    starts: NDArray[np.uint32]  # where each term's offsets begin, and at last their end
+    offsets: NDArray[np.uint16]  # slots, counted from `first_slot`
+
+    @classmethod
+    def build(
+        cls, first_slot: int, end_slot: int, terms: NDArray[np.uint32], offsets: NDArray[np.uint16]
+    ) -> "_Segment":
+        # Sorting packed pairs in place is several times faster than an argsort.
+        pairs = np.empty((len(terms), 2), "<u4")
+        pairs[:, 0], pairs[:, 1] = offsets, terms
+        pairs.view("<u8").reshape(-1).sort()
+        terms = pairs[:, 1]
+        edges = np.ones(len(terms) + 1, np.bool_)
+        np.not_equal(terms[1:], terms[:-1], out=edges[1:-1])
+        starts = np.flatnonzero(edges).astype(np.uint32)
+        return cls(first_slot, end_slot, terms[starts[:-1]], starts, pairs[:, 0].astype(np.uint16))
+
+    def term_of_each_posting(self) -> NDArray[np.uint32]:
+        return np.repeat(self.terms, np.diff(self.starts))
+
+    def spans(self, terms: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+        return (
+            self.starts[self.terms.searchsorted(terms, "left")],
+            self.starts[self.terms.searchsorted(terms, "right")],
+        )
+
+
+class Postings:
+    def __init__(self) -> None:
+        self._segments: list[_Segment] = []
+
+    @property
+    def nbytes(self) -> int:
+        return sum(s.terms.nbytes + s.starts.nbytes + s.offsets.nbytes for s in self._segments)
+
+    def add(self, first_slot: int, lengths: NDArray[np.int64], terms: NDArray[np.uint32]) -> None:
+        """Add messages in consecutive slots; `terms` holds `lengths[i]` ids for each in turn."""
+        bounds = np.concatenate(([0], np.cumsum(lengths)))
+        start = 0
+        while start < len(lengths):
+            fitting = int(bounds.searchsorted(bounds[start] + _MAX_POSTINGS, "right")) - 1
+            end = min(max(fitting, start + 1), start + _MAX_SLOTS)
+            offsets = np.repeat(np.arange(end - start, dtype=np.uint16), lengths[start:end])
+            part = terms[bounds[start] : bounds[end]]
+            self._segments.append(
+                _Segment.build(first_slot + start, first_slot + end, part, offsets)
+            )
+            self._merge_tail()
+            start = end
+
+    def remove(self, slots: NDArray[np.intp]) -> None:
+        for number, segment in enumerate(self._segments):
+            first, end = segment.first_slot, segment.end_slot
+            inside = slots[(slots >= first) & (slots < end)]
+            if len(inside):
+                stays = np.ones(end - first, np.bool_)
+                stays[inside - first] = False
+                kept = stays[segment.offsets]
+                terms = segment.term_of_each_posting()[kept]
+                self._segments[number] = _Segment.build(first, end, terms, segment.offsets[kept])
+
+    def count(self, terms: NDArray[np.uint32]) -> NDArray[np.int64]:
+        counts = np.zeros(len(terms), np.int64)
+        for segment in self._segments:
+            starts, ends = segment.spans(terms)
+            counts += ends - starts
+        return counts
+
+    def slots(self, terms: NDArray[np.uint32]) -> NDArray[np.intp]:
+        """The slots that hold the first term, then those that hold the second, and so on."""
+        found = [
+            (segment, *(bounds.tolist() for bounds in segment.spans(terms)))
+            for segment in self._segments
+        ]
+        runs = [
+            (segment.offsets[starts[term] : ends[term]], segment.first_slot)
+            for term in range(len(terms))
+            for segment, starts, ends in found
+            if ends[term] > starts[term]
+        ]
+        if not runs:
+            return np.empty(0, np.intp)
+        offsets, firsts = zip(*runs, strict=True)
+        slots = np.repeat(np.array(firsts, np.intp), [len(run) for run in offsets])
+        slots += np.concatenate(offsets)
+        return slots
+
+    def _merge_tail(self) -> None:
+        while len(self._segments) > 1:
+            older, newer = self._segments[-2:]
+            if (
+                len(older.offsets) > _MERGE_RATIO * max(len(newer.offsets), 256)
+                or len(older.offsets) + len(newer.offsets) > _MAX_POSTINGS
+                or newer.end_slot - older.first_slot > _MAX_SLOTS
+            ):
+                return
+            terms = np.concatenate((older.term_of_each_posting(), newer.term_of_each_posting()))
+            shift = np.uint16(newer.first_slot - older.first_slot)
+            offsets = np.concatenate((older.offsets, newer.offsets + shift))
+            self._segments[-2:] = [_Segment.build(older.first_slot, newer.end_slot, terms, offsets)]

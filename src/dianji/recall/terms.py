@@ -1,0 +1,173 @@
+"""From a message's text to its terms, and to the digest that is stored beside it."""
+
+import re
+import struct
+import threading
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntFlag
+from functools import cache
+from hashlib import blake2s
+from operator import add
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+from dianji.recall import lexicon
+
+DIGEST_VERSION = 1
+
+_HAN = "\u3400-\u9fff\U00020000-\U0003134f"
+# Scripts whose words are not set apart by spaces, or (Korean) have particles attached:
+# Chinese, kana, Hangul, Thai and Lao.
+_UNSPACED = _HAN + "\u3005\u3041-\u30fa\u30fc\uac00-\ud7a3\u0e01-\u0eff"
+_EMOJI = "\u2600-\u27bf\u2b50\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
+# Indic vowel signs are not letters to `\w`.
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
+_TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}{{1,64}}(?:'[a-z]{{1,2}}\b)?)|([{_EMOJI}])")
+_MIXED = re.compile(rf"(?<![a-z0-9])[a-z0-9]{{1,3}}[{_HAN}]")
+_HAS_HAN = re.compile(f"[{_HAN}]")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PADDING = re.compile(rf"[^\w{_EMOJI}]+")
+_NOT_ALONE = lexicon.FUNCTION_CHARACTERS | {chr(code) for code in range(0x3041, 0x30A0)} | {"ー"}
+
+_HEADER = struct.Struct("<QB")  # fingerprint, traits; the term ids follow, four bytes each
+_stemmers = threading.local()
+
+
+class Trait(IntFlag):
+    QUESTION = 1
+    FIRST_PERSON = 2
+    SECOND_PERSON = 4
+    TIME_WORD = 8
+
+
+_TRAIT_PATTERNS = (
+    (Trait.FIRST_PERSON.value, lexicon.FIRST_PERSON),
+    (Trait.SECOND_PERSON.value, lexicon.SECOND_PERSON),
+    (Trait.TIME_WORD.value, lexicon.TIME_WORD),
+)
+
+
+@dataclass(frozen=True)
+class Digests:
+    """Many digests, column by column. `term_ids` holds `lengths[i]` ids for each in turn."""
+
+    fingerprints: NDArray[np.uint64]
+    traits: NDArray[np.uint8]
+    lengths: NDArray[np.int64]
+    term_ids: NDArray[np.uint32]
+
+
+def fold(text: str) -> str:
+    """Remove the differences that a search ignores: width, case and traditional characters."""
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return folded.translate(_simplified()) if _HAS_HAN.search(folded) else folded
+
+
+def terms(folded: str) -> set[str]:
+    """Stems, emoji, and for unspaced scripts single characters and pairs."""
+    found: set[str] = set()
+    for run, word, emoji in set(_TOKEN.findall(folded)):
+        if run:
+            found.update(set(run) - _NOT_ALONE, map(add, run, run[1:]))
+        elif term := emoji or _stem(word):
+            found.add(term)
+    if not folded.isascii():
+        found.update(_MIXED.findall(folded))
+    return found
+
+
+def locate(folded: str, wanted: set[str]) -> list[tuple[int, int, str]]:
+    """The start, end and term of each place where a wanted term stands, in order."""
+    places = [(*mixed.span(), mixed[0]) for mixed in _MIXED.finditer(folded) if mixed[0] in wanted]
+    for token in _TOKEN.finditer(folded):
+        run, word, emoji = token.groups()
+        if run:
+            places += [
+                (start, start + size, term)
+                for size in (1, 2)
+                for start in range(token.start(), token.end() - size + 1)
+                if (term := folded[start : start + size]) in wanted
+            ]
+        elif (term := emoji or _stem(word)) in wanted:
+            places.append((*token.span(), term))
+    return sorted(places)
+
+
+def is_unspaced(term: str) -> bool:
+    return _IS_UNSPACED.match(term[-1]) is not None
+
+
+def is_question(folded: str) -> bool:
+    return lexicon.QUESTION.search(folded[-200:]) is not None
+
+
+def digest(text: str, key: bytes) -> bytes:
+    """All that the index needs from a text. It keeps neither the words nor their order."""
+    folded = fold(text)
+    traits = sum(bit for bit, pattern in _TRAIT_PATTERNS if pattern.search(folded))
+    if is_question(folded):
+        traits |= Trait.QUESTION.value
+    header = _HEADER.pack(fingerprint(folded, key), traits)
+    return header + b"".join(sorted(set(_hashes(terms(folded), key))))
+
+
+def fingerprint(folded: str, key: bytes) -> int:
+    """Equal for texts that differ only in spacing and punctuation."""
+    bare = _PADDING.sub("", folded).encode()
+    return int.from_bytes(blake2s(_secret(key) + b"\0" + bare).digest()[:8], "little")
+
+
+def term_ids(wanted: Iterable[str], key: bytes) -> NDArray[np.uint32]:
+    return np.frombuffer(b"".join(_hashes(wanted, key)), "<u4")
+
+
+def unpack(digests: Sequence[bytes]) -> Digests:
+    size = _HEADER.size
+    lengths, spare = np.divmod(np.fromiter(map(len, digests), np.int64, len(digests)) - size, 4)
+    if spare.any() or (lengths < 0).any():
+        raise ValueError("not a digest")
+    headers = np.frombuffer(b"".join([each[:size] for each in digests]), "<u8,u1")
+    ids = np.frombuffer(b"".join([each[size:] for each in digests]), "<u4")
+    return Digests(headers["f0"], headers["f1"], lengths, ids)
+
+
+def _hashes(wanted: Iterable[str], key: bytes) -> list[bytes]:
+    # With BLAKE2 a secret prefix is as sound as the `key` argument, and twice as fast.
+    secret = _secret(key)
+    return [blake2s(secret + term.encode()).digest()[:4] for term in wanted]
+
+
+def _secret(key: bytes) -> bytes:
+    return blake2s(key).digest()
+
+
+def _stem(word: str) -> str:
+    """The empty string for a stop word."""
+    if word in lexicon.STOP_WORDS:
+        return ""
+    if not word.isascii():
+        word = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+    word = word.partition("'")[0]
+    if word in lexicon.STOP_WORDS:
+        return ""
+    if not hasattr(_stemmers, "english"):
+        # A stemmer cannot be shared between threads, and its cache would keep erased words.
+        _stemmers.english = Stemmer.Stemmer("english", 0)
+    return str(_stemmers.english.stemWord(lexicon.IRREGULAR_FORMS.get(word, word)))
+
+
+@cache
+def _simplified() -> dict[int, str]:
+    """A table by character, so that a part of a text folds just as it does inside the whole."""
+    import opencc
+
+    characters = [chr(code) for code in range(0x3400, 0xA000)]
+    converted = opencc.OpenCC("t2s").convert("\n".join(characters)).split("\n")
+    table = {old: new for old, new in zip(characters, converted, strict=True) if old != new}
+    table |= {"妳": "你", "牠": "它", "著": "着"}
+    return {ord(old): table.get(new, new) for old, new in table.items()}
