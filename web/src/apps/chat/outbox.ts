@@ -1,0 +1,68 @@
+import { signal } from "@preact/signals";
+import { asProblem } from "../../api/problem";
+import { keysUnder, randomHex, read, remove, write } from "../../shell/device";
+
+export interface Unsent {
+  id: string;
+  text: string;
+  at: string;
+  problem?: { code: string; detail: string };
+}
+
+/**
+ * Messages that the server has not confirmed. Each keeps its id through retries and reloads, so
+ * it is stored once; each has a storage key of its own, so that two tabs cannot overwrite another's.
+ */
+export class Outbox {
+  readonly items = signal<Unsent[]>([]);
+  private queue = Promise.resolve();
+
+  constructor(
+    private readonly folder: string,
+    private readonly post: (message: Unsent) => Promise<void>,
+  ) {}
+
+  restore(): void {
+    const kept = keysUnder(this.folder).flatMap((key) => read<Unsent>(key) ?? []);
+    this.items.value = kept.sort((a, b) => a.at.localeCompare(b.at));
+    for (const message of kept) if (!message.problem) this.send(message);
+  }
+
+  add(text: string): void {
+    const message = { id: randomHex(16), text, at: new Date().toISOString() };
+    this.items.value = [...this.items.value, message];
+    this.send(message);
+  }
+
+  send(message: Unsent): void {
+    this.update({ ...message, problem: undefined });
+    // One at a time, so that a burst arrives in the order it was typed.
+    this.queue = this.queue.then(async () => {
+      if (!this.holds(message.id)) return;
+      try {
+        await this.post(message);
+        this.drop(message.id);
+      } catch (error) {
+        const { code, detail, status } = asProblem(error);
+        if (status === 410) this.drop(message.id);
+        else this.update({ ...message, problem: { code, detail } });
+      }
+    });
+  }
+
+  drop(id: string): void {
+    if (!this.holds(id)) return;
+    this.items.value = this.items.value.filter((message) => message.id !== id);
+    remove(`${this.folder}/${id}`);
+  }
+
+  private holds(id: string): boolean {
+    return this.items.value.some((message) => message.id === id);
+  }
+
+  private update(changed: Unsent): void {
+    if (!this.holds(changed.id)) return;
+    this.items.value = this.items.value.map((old) => (old.id === changed.id ? changed : old));
+    write(`${this.folder}/${changed.id}`, changed);
+  }
+}

@@ -1,0 +1,92 @@
+import { computed, signal } from "@preact/signals";
+import { answer, api, ofCompanion } from "../../api/client";
+import { asProblem, type Problem } from "../../api/problem";
+import type { Reply } from "../../api/types";
+
+const TYPING_EVERY_MS = 2000;
+
+const ACTIONS = {
+  now: "/api/companions/{slug}/reply",
+  stop: "/api/companions/{slug}/reply/stop",
+  retry: "/api/companions/{slug}/reply/retry",
+} as const;
+
+const isOpen = (reply: Reply) => reply.state === "waiting" || reply.state === "writing";
+
+/** A companion's latest reply, the bubble in progress, and what the user can do about them. */
+export class Replies {
+  /** The latest reply, after the one still being written if it waits behind that. */
+  readonly items = signal<Reply[]>([]);
+  readonly draft = signal<{ replyId: Reply["id"]; text: string } | null>(null);
+  /** When the call limit allows a reply again; 0 if it has not been hit. */
+  readonly heldUntil = signal(0);
+  /** Why the user's last action failed. */
+  readonly problem = signal<Problem | null>(null);
+  readonly acting = signal(false);
+
+  readonly latest = computed(() => this.items.value.at(-1));
+  readonly writing = computed(() => this.items.value.find((reply) => reply.state === "writing"));
+  readonly waiting = computed(() => this.items.value.find((reply) => reply.state === "waiting"));
+
+  private changes = 0;
+  private typedAt = 0;
+
+  constructor(
+    private readonly slug: string,
+    private readonly expectEvent: () => void,
+  ) {}
+
+  async fetch(): Promise<Reply[]> {
+    return (await answer(api.GET(ACTIONS.now, ofCompanion(this.slug)))).items;
+  }
+
+  set(items: Reply[]): void {
+    this.items.value = items;
+    const replyId = this.draft.value?.replyId;
+    if (!items.some((reply) => reply.id === replyId && isOpen(reply))) this.draft.value = null;
+  }
+
+  change(reply: Reply): void {
+    this.changes++;
+    const known = this.items.value;
+    const isKnown = known.some((old) => old.id === reply.id);
+    if (reply.state === "waiting" || (!isKnown && isOpen(reply))) this.heldUntil.value = 0;
+    this.problem.value = null;
+    this.set(
+      isKnown
+        ? known.map((old) => (old.id === reply.id ? reply : old))
+        : [...known.filter(isOpen), reply],
+    );
+  }
+
+  hold(limit: Problem): void {
+    this.heldUntil.value = Date.now() + limit.retryAfterSeconds * 1000;
+  }
+
+  async act(action: keyof typeof ACTIONS): Promise<void> {
+    const changes = this.changes;
+    this.acting.value = true;
+    this.problem.value = null;
+    this.expectEvent();
+    try {
+      const { items } = await answer(api.POST(ACTIONS[action], ofCompanion(this.slug)));
+      if (action !== "stop") this.heldUntil.value = 0;
+      // Events may have overtaken this answer.
+      if (changes === this.changes) this.set(items);
+    } catch (error) {
+      const problem = asProblem(error);
+      if (problem.status === 429) this.hold(problem);
+      else if (changes === this.changes) this.problem.value = problem;
+      if (problem.status === 409) this.heldUntil.value = 0;
+    } finally {
+      this.acting.value = false;
+    }
+  }
+
+  /** Asks a waiting reply to wait a little longer. Losing this call does no harm. */
+  userIsTyping(): void {
+    if (!this.waiting.value || Date.now() - this.typedAt < TYPING_EVERY_MS) return;
+    this.typedAt = Date.now();
+    answer(api.POST("/api/companions/{slug}/typing", ofCompanion(this.slug))).catch(asProblem);
+  }
+}

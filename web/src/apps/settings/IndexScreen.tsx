@@ -1,0 +1,46 @@
+import { answer, api } from "../../api/client";
+import type { Companion } from "../../api/types";
+import { t } from "../../i18n";
+import { formatNumber } from "../../i18n/format";
+import { Screen } from "../../shell/Screen";
+import { Pending } from "../../ui/State";
+import { Download, type Source } from "./model/Download";
+import { IndexProgress, useIndex } from "./useIndex";
+
+export function IndexScreen({ companion }: { companion: Companion }) {
+  const text = t().settings;
+  const { data, problem, reload } = useIndex(companion.slug);
+  async function download(body: Source): Promise<void> {
+    await answer(api.POST("/api/local-models/encoder", { body }));
+    reload();
+  }
+  const encoder = data?.encoder;
+  const ready = encoder?.state === "ready";
+  return (
+    <Screen title={text.index} parent="/settings">
+      {data ? (
+        <>
+          <div class="figure">
+            <strong>{formatNumber(data.messages)}</strong>
+            <p class="hint">{text.recallable(companion.name, data.messages)}</p>
+          </div>
+          <section class="card stack tight">
+            <h2>{text.byWords}</h2>
+            <p class="hint">{text.byWordsText}</p>
+          </section>
+          <section class="card stack">
+            <div class="stack tight">
+              <h2>{text.byMeaning}</h2>
+              <p class="hint">{encoder ? text.byMeaningText : text.noEncoder}</p>
+            </div>
+            {encoder && !ready && <Download model={encoder} onStart={download} />}
+            {ready && data.embedded < data.messages && <IndexProgress {...data} />}
+            {ready && data.embedded >= data.messages && <p class="good-news">{text.caughtUp}</p>}
+          </section>
+        </>
+      ) : (
+        <Pending problem={problem} retry={reload} />
+      )}
+    </Screen>
+  );
+}

@@ -1,0 +1,25 @@
+import { Check } from "lucide-preact";
+import type { Problem } from "../../api/problem";
+import { t } from "../../i18n";
+import { Button } from "../../ui/Button";
+import { ProblemNotice } from "../../ui/Notice";
+
+interface Props {
+  action: { busy: boolean; done: boolean; problem?: Problem };
+  label?: string;
+}
+
+/** The end of a form: why saving failed, and the button, which says when it has worked. */
+export function SaveButton({ action, label }: Props) {
+  return (
+    <>
+      <ProblemNotice problem={action.problem} />
+      <Button submit primary busy={action.busy}>
+        {action.done && <Check size={18} />}
+        <span aria-live="polite">
+          {action.done ? t().common.saved : (label ?? t().common.save)}
+        </span>
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { answer, api } from "../../../api/client";
+import { language, t } from "../../../i18n";
+import { Button } from "../../../ui/Button";
+import { Notice, ProblemNotice } from "../../../ui/Notice";
+import { Pending } from "../../../ui/State";
+import { useAction } from "../../../ui/useAction";
+import { useLoad } from "../../../ui/useLoad";
+import { Download, isBusy, type Source } from "./Download";
+
+export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDone?: () => void }) {
+  const text = t().model;
+  const { inUse, onChange, onDone } = props;
+  const local = useLoad(
+    () => answer(api.GET("/api/local-models")),
+    ({ chat }) => isBusy(chat),
+  );
+  const choose = () => answer(api.PUT("/api/model/built-in"));
+  const use = useAction(async () => {
+    await choose();
+    (onDone ?? onChange)();
+  });
+  async function download(body: Source): Promise<void> {
+    await answer(api.POST("/api/local-models/chat", { body }));
+    await choose();
+    local.reload();
+    onChange();
+  }
+
+  if (!local.data) return <Pending problem={local.problem} retry={local.reload} />;
+  const model = local.data.chat;
+  const ready = model.state === "ready";
+  const onItsWay = ready || isBusy(model);
+  const firstRunLabel = ready ? t().common.startChat : text.chatMeanwhile;
+  return (
+    <div class="stack">
+      <div class="card stack tight">
+        <h2>{model.name.split("/").at(-1)}</h2>
+        <p class="hint">{text.small}</p>
+        {ready && <p class="good-news">{text.ready}</p>}
+      </div>
+      {onItsWay && model.language !== language.value && <Notice>{text.otherLanguage}</Notice>}
+      {!ready && <Download model={model} onStart={download} />}
+      <ProblemNotice problem={use.problem ?? local.problem} />
+      {onItsWay && (onDone || !inUse) && (
+        <Button primary={ready} busy={use.busy} onClick={use.run}>
+          {onDone ? firstRunLabel : text.use}
+        </Button>
+      )}
+    </div>
+  );
+}

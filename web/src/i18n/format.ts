@@ -1,0 +1,61 @@
+import { computed, signal } from "@preact/signals";
+import { language, t } from "./index";
+
+const DAY_MS = 86_400_000;
+
+export function browserTimeZone(): string {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
+  // Some devices report a bare offset or "Etc/Unknown", which the server would refuse.
+  return zone.includes("/") && zone !== "Etc/Unknown" ? zone : "UTC";
+}
+
+/** The account's time zone, in which all times are shown. */
+export const timeZone = signal(browserTimeZone());
+
+const locale = computed(() => {
+  if (language.value === "zh") return "zh-CN";
+  return /^en-[A-Z]{2}$/.test(navigator.language) ? navigator.language : "en";
+});
+
+function formatter(options: Intl.DateTimeFormatOptions, inLocale = locale.value) {
+  try {
+    return new Intl.DateTimeFormat(inLocale, { ...options, timeZone: timeZone.value });
+  } catch {
+    // The zone is newer than this browser.
+    return new Intl.DateTimeFormat(inLocale, options);
+  }
+}
+
+const formats = computed(() => ({
+  calendar: formatter({ year: "numeric", month: "numeric", day: "numeric" }, "en"),
+  time: formatter({ timeStyle: "short" }),
+  weekday: formatter({ weekday: "long" }),
+  thisYear: formatter({ month: "short", day: "numeric" }),
+  otherYear: formatter({ year: "numeric", month: "short", day: "numeric" }),
+}));
+
+function calendarDay(moment: Date): { year: number; day: number } {
+  const parts = formats.value.calendar.formatToParts(moment);
+  const part = (type: string) => Number(parts.find((one) => one.type === type)?.value);
+  const year = part("year");
+  return { year, day: Date.UTC(year, part("month") - 1, part("day")) / DAY_MS };
+}
+
+function dayName(moment: Date): string {
+  const [then, now] = [calendarDay(moment), calendarDay(new Date())];
+  const daysAgo = now.day - then.day;
+  const { today, yesterday, tomorrow } = t().common;
+  const near = [tomorrow, today, yesterday][daysAgo + 1];
+  if (near) return near;
+  const { weekday, thisYear, otherYear } = formats.value;
+  if (daysAgo > 0 && daysAgo < 7) return weekday.format(moment);
+  return (then.year === now.year ? thisYear : otherYear).format(moment);
+}
+
+export const formatMoment = (moment: Date) =>
+  `${dayName(moment)} ${formats.value.time.format(moment)}`;
+
+export const formatNumber = (number: number) => number.toLocaleString(locale.value);
+
+export const formatBytes = (bytes: number) =>
+  bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;

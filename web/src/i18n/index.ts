@@ -1,0 +1,34 @@
+import { effect, signal } from "@preact/signals";
+import { chat } from "./chat";
+import { common, problems } from "./common";
+import { model } from "./model";
+import { settings } from "./settings";
+import { welcome } from "./welcome";
+
+export type Language = "en" | "zh";
+
+export const language = signal<Language>(navigator.language.startsWith("zh") ? "zh" : "en");
+
+// In each of these files the Chinese has the type of the English, so neither can lack a string.
+const stringsIn = (code: Language) => ({
+  common: common[code],
+  welcome: welcome[code],
+  chat: chat[code],
+  settings: settings[code],
+  model: model[code],
+});
+const STRINGS = { en: stringsIn("en"), zh: stringsIn("zh") };
+
+/** The strings of the current language. A component that calls this follows a change. */
+export const t = () => STRINGS[language.value];
+
+/** Our own sentence for a code that we know, else the server's. */
+export function explain({ code, detail }: { code: string; detail: string }): string {
+  const known: Record<string, string | undefined> = problems[language.value];
+  return known[code] ?? (detail || problems[language.value].unexpected);
+}
+
+effect(() => {
+  document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
+  document.title = t().common.appName;
+});

@@ -1,0 +1,53 @@
+const en = {
+  hello: "Welcome to Dianji",
+  helloText: "Someone to talk to, who keeps you in mind.",
+  name: "Your name",
+  nameHint: "What you’d like to be called. You sign in with it too.",
+  password: "Password",
+  passwordHint: "At least 8 characters.",
+  continue: "Continue",
+  newPassword: "Choose a new password",
+  newPasswordText: "Your chats stay just as they are.",
+  model: "Choose a model",
+  modelText: "It writes your companion’s replies. You can change it at any time.",
+  back: "Welcome back",
+  backText: "Sign in to pick up where you left off.",
+  signIn: "Sign in",
+  forgot: "Forgot your password?",
+  forgotText: "Ask the administrator for a link. If that is you, run this where Dianji runs:",
+  almost: "Almost there",
+  almostText: "Open the set-up link that Dianji printed in the terminal. This prints a new one:",
+  expired: "This link has expired",
+  expiredSetup:
+    "A link works once, for a short while. Run this where Dianji runs to get a new one:",
+  expiredSignIn:
+    "A code works once, for a few minutes. Make a new one in Settings, under “Open on my phone”.",
+  withPassword: "Sign in with a password",
+};
+
+const zh: typeof en = {
+  hello: "欢迎来到惦记",
+  helloText: "有人陪你说话，也把你放在心上。",
+  name: "你的名字",
+  nameHint: "希望怎么称呼你？登录时也用这个名字。",
+  password: "密码",
+  passwordHint: "至少 8 个字符。",
+  continue: "继续",
+  newPassword: "设置新密码",
+  newPasswordText: "聊天记录都还在，不受影响。",
+  model: "选一个模型",
+  modelText: "伙伴的回复由它来写，以后随时可以换。",
+  back: "欢迎回来",
+  backText: "登录后，接着上次的聊。",
+  signIn: "登录",
+  forgot: "忘记密码了？",
+  forgotText: "请管理员发你一个新链接。如果你就是管理员，在运行惦记的电脑上执行：",
+  almost: "就差一步",
+  almostText: "请打开惦记在终端里给出的设置链接。找不到的话，用这条命令再生成一个：",
+  expired: "链接已失效",
+  expiredSetup: "链接只能用一次，也有时限。在运行惦记的电脑上执行这条命令，就能拿到新的：",
+  expiredSignIn: "二维码只能用一次，几分钟内有效。请到设置里的“在手机上打开”重新生成。",
+  withPassword: "用密码登录",
+};
+
+export const welcome = { en, zh };

@@ -1,0 +1,12 @@
+import { render } from "preact";
+import "./ui/tokens.css";
+import "./ui/base.css";
+import "./ui/controls.css";
+import "./shell/frame.css";
+import { App } from "./shell/App";
+import { followTheme } from "./shell/theme";
+import { followViewport } from "./shell/viewport";
+
+followTheme();
+followViewport();
+render(<App />, document.getElementById("app") as HTMLElement);

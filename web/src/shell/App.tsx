@@ -1,0 +1,44 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { ChatScreen } from "../apps/chat/ChatScreen";
+import { NewCompanionScreen } from "../apps/settings/PersonaScreen";
+import { SettingsApp } from "../apps/settings/SettingsApp";
+import { Pending } from "../ui/State";
+import { useLoad } from "../ui/useLoad";
+import { account, loadAccount } from "./account";
+import { Redirect, UnknownCompanion } from "./Detours";
+import { route } from "./route";
+import { SignedIn } from "./signedIn";
+import { FirstModel } from "./welcome/FirstModel";
+import { Setup } from "./welcome/Setup";
+import { SignIn, SignInByLink } from "./welcome/SignIn";
+
+export function App() {
+  const start = useLoad(loadAccount);
+  if (!start.data) return <Pending problem={start.problem} retry={start.reload} />;
+
+  const [, link, token = ""] = /^(setup|sign-in)=(.*)$/.exec(route.value) ?? [];
+  if (link === "setup") return <Setup key={token} token={token} />;
+  if (link === "sign-in") return <SignInByLink key={token} token={token} />;
+  if (!account.value) return <SignIn />;
+  return <Apps key={account.value.name} accountName={account.value.name} />;
+}
+
+function Apps({ accountName }: { accountName: string }) {
+  const signedIn = useMemo(() => new SignedIn(accountName), [accountName]);
+  useEffect(() => () => signedIn.close(), [signedIn]);
+  if (!signedIn.companions.value) {
+    return <Pending problem={signedIn.problem.value} retry={signedIn.loadCompanions} />;
+  }
+
+  const [, app, first, second] = route.value.split("/");
+  if (app === "welcome") return <FirstModel />;
+  if (app === "new-companion") return <NewCompanionScreen signedIn={signedIn} />;
+  if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={second} />;
+  if (app === "chat" && first) {
+    const companion = signedIn.companion(first);
+    if (!companion) return <UnknownCompanion />;
+    return <ChatScreen key={first} signedIn={signedIn} companion={companion} />;
+  }
+  const last = signedIn.lastCompanion();
+  return <Redirect to={last ? `/chat/${last.slug}` : "/new-companion"} />;
+}

@@ -1,0 +1,30 @@
+import { ChevronLeft } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { t } from "../i18n";
+import { back } from "./route";
+
+/** A scrolling page under a bar with a title and a way back. */
+export function Screen(props: { title: string; parent: string; children: ComponentChildren }) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  // Tells a screen reader that the screen has changed.
+  useEffect(() => heading.current?.focus(), []);
+  return (
+    <main class="screen">
+      <header class="bar">
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={t().common.back}
+          onClick={() => back(props.parent)}
+        >
+          <ChevronLeft size={26} />
+        </button>
+        <h1 ref={heading} class="bar-title truncate" tabIndex={-1}>
+          {props.title}
+        </h1>
+      </header>
+      <div class="page">{props.children}</div>
+    </main>
+  );
+}

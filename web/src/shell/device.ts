@@ -1,0 +1,35 @@
+// What this browser keeps. Storage may be full or forbidden; the app then works without it.
+
+const PREFIX = "dianji/";
+
+function attempt<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+export function read<T>(key: string): T | undefined {
+  return attempt(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? "") as T);
+}
+
+export function write(key: string, value: unknown): void {
+  attempt(() => localStorage.setItem(PREFIX + key, JSON.stringify(value)));
+}
+
+export function remove(key: string): void {
+  attempt(() => localStorage.removeItem(PREFIX + key));
+}
+
+export function keysUnder(folder: string): string[] {
+  return (attempt(() => Object.keys(localStorage)) ?? [])
+    .filter((key) => key.startsWith(`${PREFIX}${folder}/`))
+    .map((key) => key.slice(PREFIX.length));
+}
+
+/** `crypto.randomUUID` is missing on a plain http:// address. */
+export function randomHex(bytes: number): string {
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,26 @@
+import { signal } from "@preact/signals";
+
+/** The address after `#`. The server serves only `/`, so every route lives here. */
+export const route = signal(location.hash.slice(1));
+
+function follow(): void {
+  route.value = location.hash.slice(1);
+}
+addEventListener("hashchange", follow);
+addEventListener("popstate", follow);
+
+export function go(path: string): void {
+  history.pushState({ fromApp: true }, "", `#${path}`);
+  follow();
+}
+
+export function replace(path: string): void {
+  history.replaceState(history.state, "", `#${path}`);
+  follow();
+}
+
+/** Back to where the user came from, or up to `parent` when the app was opened right here. */
+export function back(parent: string): void {
+  if (history.state?.fromApp) history.back();
+  else replace(parent);
+}

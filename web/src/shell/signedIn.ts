@@ -1,0 +1,97 @@
+import { signal } from "@preact/signals";
+import { answer, api } from "../api/client";
+import { EventStream, type ServerEvent } from "../api/events";
+import { asProblem, type Problem } from "../api/problem";
+import type { Companion } from "../api/types";
+import { Chat } from "../apps/chat/chat";
+import { folderOf, loadAccount } from "./account";
+import { read, write } from "./device";
+
+/** Everything a tab holds for the signed-in account. It is dropped whole when that changes. */
+export class SignedIn {
+  readonly companions = signal<Companion[] | null>(null);
+  readonly problem = signal<Problem | null>(null);
+  private readonly chats = new Map<string, Chat>();
+  private readonly folder: string;
+  private readonly stream: EventStream;
+  private lastSlug?: string;
+  private loads = 0;
+
+  constructor(accountName: string) {
+    this.folder = folderOf(accountName);
+    this.lastSlug = read(`${this.folder}/companion`);
+    this.stream = new EventStream((event) => this.handle(event), checkAccount);
+    void this.loadCompanions();
+  }
+
+  close(): void {
+    this.stream.close();
+  }
+
+  companion(slug: string | undefined): Companion | undefined {
+    return this.companions.value?.find((companion) => companion.slug === slug);
+  }
+
+  /** The companion last talked to, for addresses that name none. */
+  lastCompanion(): Companion | undefined {
+    return this.companion(this.lastSlug) ?? this.companions.value?.[0];
+  }
+
+  visit(slug: string): void {
+    this.lastSlug = slug;
+    write(`${this.folder}/companion`, slug);
+  }
+
+  chat(slug: string): Chat {
+    const chat =
+      this.chats.get(slug) ??
+      new Chat(slug, `${this.folder}/outbox/${slug}`, () => this.stream.expectEvent());
+    this.chats.set(slug, chat);
+    return chat;
+  }
+
+  keep(companion: Companion): void {
+    const known = this.companions.value ?? [];
+    this.companions.value = this.companion(companion.slug)
+      ? known.map((other) => (other.slug === companion.slug ? companion : other))
+      : [...known, companion];
+  }
+
+  readonly loadCompanions = async (): Promise<void> => {
+    const load = ++this.loads;
+    this.problem.value = null;
+    try {
+      const { items } = await answer(api.GET("/api/companions"));
+      if (load === this.loads) this.companions.value = items;
+    } catch (error) {
+      if (load === this.loads) this.problem.value = asProblem(error);
+    }
+  };
+
+  private handle(event: ServerEvent): void {
+    switch (event.type) {
+      case "ready":
+        if (event.resumed) checkAccount();
+        if (!event.resumed || this.problem.value) void this.loadCompanions();
+        for (const chat of this.chats.values()) chat.connected(event.resumed);
+        break;
+      case "reset":
+        void this.loadCompanions();
+        for (const chat of this.chats.values()) void chat.load();
+        break;
+      case "companion":
+        void this.loadCompanions();
+        break;
+      case "history":
+        void this.chats.get(event.companion)?.load();
+        break;
+      default:
+        this.chats.get(event.companion)?.receive(event);
+    }
+  }
+}
+
+/** Another tab may have signed out, or in as someone else. A failure waits for the next try. */
+function checkAccount(): void {
+  loadAccount().catch(asProblem);
+}

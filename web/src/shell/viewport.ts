@@ -1,0 +1,16 @@
+/** Keeps the frame above the keyboard. On iOS the keyboard shrinks only the visual viewport. */
+export function followViewport(): void {
+  const viewport = window.visualViewport;
+  if (!viewport) return;
+  const follow = () => {
+    // A pinch zoom shrinks it too, and must be left alone.
+    if (Math.abs(viewport.scale - 1) > 0.01) return;
+    const root = document.documentElement;
+    root.style.setProperty("--viewport-height", `${viewport.height}px`);
+    root.style.setProperty("--viewport-top", `${viewport.offsetTop}px`);
+    root.classList.toggle("keyboard", root.clientHeight - viewport.height > 120);
+  };
+  viewport.addEventListener("resize", follow);
+  viewport.addEventListener("scroll", follow);
+  follow();
+}

@@ -1,0 +1,32 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../i18n";
+import "./sheet.css";
+
+/** A modal panel from the bottom. `<dialog>` gives it the focus trap, Escape and Android's Back. */
+export function Sheet(props: { title: string; onClose: () => void; children: ComponentChildren }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = () => dialog.current?.close();
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: a dialog closes on Escape by itself
+    <dialog
+      ref={dialog}
+      class="frame sheet"
+      aria-label={props.title}
+      onClose={props.onClose}
+      onClick={(event) => event.target === dialog.current && close()}
+    >
+      <div class="sheet-panel stack">
+        <header>
+          <h2>{props.title}</h2>
+          <button type="button" class="icon-button" aria-label={t().common.close} onClick={close}>
+            <X size={20} />
+          </button>
+        </header>
+        {props.children}
+      </div>
+    </dialog>
+  );
+}
