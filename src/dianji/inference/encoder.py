@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from dianji.inference import heap
 from dianji.inference.catalog import SENTENCEPIECE
 from dianji.inference.folders import read_label
 from dianji.inference.text import well_formed
@@ -15,6 +16,7 @@ from dianji.inference.text import well_formed
 _MAX_TOKENS = 128  # what the model was trained on
 _MAX_CHARACTERS = _MAX_TOKENS * 16  # no piece is longer than 16
 _BATCH_TOKENS = 256
+_TRIM_AFTER_TEXTS = 8
 _START, _END, _UNKNOWN = 0, 2, 3
 
 
@@ -31,6 +33,7 @@ class Encoder:
         )
         self._batch_turn = threading.Lock()
         self.dimensions: int = self._pool([self._ids("")]).shape[1]
+        heap.trim()
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.int8]:
         """One row for each text, scaled so that its largest magnitude is 127."""
@@ -42,6 +45,8 @@ class Encoder:
             # This scaling leaves only the direction, so it stands in for normalising too.
             largest = np.maximum(np.abs(pooled).max(axis=1, keepdims=True), 1e-12)
             vectors[rows] = np.rint(pooled * (127 / largest))
+        if len(ids) >= _TRIM_AFTER_TEXTS:
+            heap.trim()
         return vectors
 
     def _ids(self, text: str) -> list[int]:
