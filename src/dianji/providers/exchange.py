@@ -2,20 +2,34 @@
 
 import json
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
+from contextvars import ContextVar
 
 import httpx2
 
 from dianji.providers.endpoints import Endpoint
 from dianji.providers.failures import ProviderFailure, classify
+from dianji.providers.guard import CONNECT_SECONDS
 from dianji.providers.unstreamed import as_events
 
 MAX_RESPONSE_BYTES = 16 * 2**20
 MAX_ERROR_BYTES = 64 * 2**10
+ANTHROPIC_VERSION = "2023-06-01"  # Later versions refuse any temperature.
 
 _BLANK = b" \t\r\n\xef\xbb\xbf"  # White space, and a byte order mark
 _EVENT_STARTS = (b"data:", b"event:", b"id:", b"retry:", b":")
 _EVENT_STREAM = {"Content-Type": "text/event-stream"}
+
+_left_open: ContextVar[AsyncExitStack] = ContextVar("left_open")
+
+
+@asynccontextmanager
+async def closing_streams() -> AsyncGenerator[None]:
+    """Needed around a streamed call: Google's SDK leaves an abandoned response open."""
+    async with AsyncExitStack() as stack:
+        token = _left_open.set(stack)
+        stack.callback(_left_open.reset, token)
+        yield
 
 
 class Exchange(httpx2.AsyncBaseTransport):
@@ -29,22 +43,21 @@ class Exchange(httpx2.AsyncBaseTransport):
         self._connections = connections
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        # Built afresh: the SDKs add headers from the operator's environment, and on the machine.
+        # Built afresh: the SDKs add headers from the operator's environment and about the machine.
         outgoing = httpx2.Request(
             request.method,
             request.url,
             headers=_headers(self._endpoint),
             content=await request.aread(),
-            # The caller's deadlines take the place of timeouts, which keep-alive bytes defeat.
+            # Deadlines take the place of a read timeout, which keep-alive bytes would defeat.
+            extensions={"timeout": {"connect": CONNECT_SECONDS}},
         )
         body = _Body(await self._send(outgoing))
-        answer = None
-        try:
-            answer = await self._judge(body, streaming=request.method == "POST")
-            return answer
-        finally:
-            if answer is None or answer.stream is not body:
-                await body.aclose()
+        if request.method == "POST":
+            _left_open.get().push_async_callback(body.aclose)
+            return await self._judge(body, streaming=True)
+        async with aclosing(body):
+            return await self._judge(body, streaming=False)
 
     async def _send(self, request: httpx2.Request) -> httpx2.Response:
         try:
@@ -73,7 +86,7 @@ class Exchange(httpx2.AsyncBaseTransport):
             return httpx2.Response(200, content=bytes(body.start))
         try:
             events = as_events(self._endpoint.preset.api, json.loads(body.start))
-        except ValueError:
+        except (ValueError, RecursionError):
             raise ProviderFailure("broke_off") from None
         if events is None:
             raise self._refusal(body)
@@ -129,7 +142,7 @@ def _headers(endpoint: Endpoint) -> dict[str, str]:
         "Accept-Encoding": "identity",  # A compressing relay holds the first words back.
     }
     if endpoint.preset.api == "anthropic":
-        headers["anthropic-version"] = "2023-06-01"
+        headers["anthropic-version"] = ANTHROPIC_VERSION
     key = (endpoint.key or "").strip()
     if not (key.isascii() and key.isprintable()):
         raise ProviderFailure("bad_key")

@@ -98,6 +98,7 @@ _PHRASES: dict[FailureCode, str] = {
     r"|model does not exist",
     "wrong_region": r"location is not supported|not available in your region",
     "bad_key": r"api key not valid|api key expired|login fail",
+    "busy": r"rate limit|overloaded",
 }
 
 _STATUSES: dict[int, FailureCode] = {
@@ -119,6 +120,7 @@ _QWEN_RATE_LIMIT = re.compile(r"aliyun|alibabacloud|allocated quota")
 _SWITCH_WORDS = re.compile(
     r"think|reasoning|stream_options|思考|invalid argument|invalid (api )?param|参数"
 )
+_GEMINI_RETRY_DELAY = re.compile(rb'"retryDelay":\s*"([0-9.]+)s"')
 _CODE_FIELDS = ("code", "type", "status", "status_code", "error_type")
 
 
@@ -131,6 +133,8 @@ def classify(
         # An error inside a success may carry the status it should have had.
         status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), 200)
     code = _by_body(codes, message) or _by_status(status, body, message, switched)
+    if retry_after is None and (delay := _GEMINI_RETRY_DELAY.search(body)):
+        retry_after = delay[1].decode()
     return ProviderFailure(code, _seconds(retry_after) if code == "busy" else None)
 
 

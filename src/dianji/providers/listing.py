@@ -48,15 +48,15 @@ def _document(response: httpx2.Response) -> object:
 
 def _read_entry(entry: object) -> tuple[str, int | None] | None:
     match entry:
-        case {"name": str(name), "supportedGenerationMethods": list(methods)}:
+        case {"name": str(name), "supportedGenerationMethods": list(methods), **rest}:
             name = name.removeprefix("models/") if "generateContent" in methods else ""
-        case {"id": str(name)}:
+        case {"id": str(name), **rest}:
             pass
         case _:
             return None
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         return None
-    sizes = (entry.get(field) for field in _CONTEXT_FIELDS)
+    sizes = (rest.get(field) for field in _CONTEXT_FIELDS)
     return name, next((size for size in sizes if isinstance(size, int) and size > 0), None)
 
 

@@ -46,7 +46,7 @@ class Deadlines:
 
 
 class RemoteModels:
-    def __init__(self, guard: Guard, deadlines: Deadlines = Deadlines()) -> None:  # noqa: B008
+    def __init__(self, guard: Guard, deadlines: Deadlines = Deadlines()) -> None:
         self._guard = guard
         self._deadlines = deadlines
         self._callers: OrderedDict[Endpoint, Caller] = OrderedDict()
@@ -66,8 +66,10 @@ class RemoteModels:
         call = asyncio.create_task(caller.call(prompt, heard.put_nowait))
         call.add_done_callback(lambda _: heard.put_nowait(None))
         watch = _Watch(heard, self._deadlines)
+        spoke = False
         try:
             while (piece := await watch.next_piece()) is not None:
+                spoke = spoke or isinstance(piece, str)
                 yield piece
         finally:
             call.cancel()
@@ -77,7 +79,9 @@ class RemoteModels:
             failure = caller.failure_behind(outcome)
             if failure is None:
                 log.warning("A model's answer could not be read (%s)", type(outcome).__name__)
-            raise failure or ProviderFailure("broke_off")
+            if failure is None or (spoke and failure.code == "busy"):
+                failure = ProviderFailure("broke_off")
+            raise failure
 
     async def list_models(self, endpoint: Endpoint) -> list[ListedModel]:
         """Empty for a provider that has no listing."""
@@ -90,8 +94,9 @@ class RemoteModels:
             try:
                 return await fetch_models(plain_client(Exchange(endpoint, pool)), endpoint)
             except ProviderFailure as error:
-                # Raised anew below, without the errors that led to it.
-                failure = ProviderFailure(error.code, error.retry_after)
+                # Made anew, without the errors that led to it. Only the page can be missing here.
+                code = "not_an_api" if error.code == "unknown_model" else error.code
+                failure = ProviderFailure(code, error.retry_after)
         raise failure
 
     async def aclose(self) -> None:

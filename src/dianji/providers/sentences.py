@@ -82,7 +82,8 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "unreachable": (
         "The Dianji server could not connect to {host}. Check the address, the network and the "
         "proxy. Inside a container, localhost means the container itself.",
-        "惦记的服务器连不上{host}，请检查地址、网络和代理。如果运行在容器里，localhost 指的是容器自己。",
+        "惦记的服务器连不上{host}，请检查地址、网络和代理。"
+        "如果运行在容器里，localhost 指的是容器自己。",
     ),
     "address_refused": (
         "This account may not connect to {host}. Use one of the listed providers, or ask the "
@@ -101,7 +102,7 @@ SENTENCES: dict[str, tuple[str, str]] = {
         "代理用不了。请管理员确认代理正在运行，且地址以 http://、https:// 或 socks5:// 开头。",
     ),
     "switch_refused": (
-        "{model} refused an optional setting, such as turning thinking off. Retry without it.",
+        "{model} refused an optional setting, such as turning thinking off. A retry omits it.",
         "{model}不接受关闭思考之类的可选设置，重试时会去掉它们。",
     ),
     "rejected": (

@@ -13,8 +13,9 @@ def as_events(api: Api, document: object) -> bytes | None:
             reason = choice.get("finish_reason") or "stop"
             delta = {**choice, "index": 0, "delta": message, "finish_reason": reason}
             return _event({**rest, "object": "chat.completion.chunk", "choices": [delta]})
-        case "anthropic", {"content": list(blocks), **message}:
-            return b"".join(_event(event, event["type"]) for event in _replay(message, blocks))
+        case "anthropic", {"content": list(blocks), **fields}:
+            events = _replay(fields, blocks)
+            return b"".join(_event(event, event["type"]) for event in events)
         case "gemini", ({"candidates": _} | {"promptFeedback": _}):
             return _event(document)
         case "gemini", [{"candidates": _} | {"promptFeedback": _}, *_] as chunks:
@@ -22,7 +23,7 @@ def as_events(api: Api, document: object) -> bytes | None:
     return None
 
 
-def _replay(message: dict[str, Any], blocks: list[object]) -> list[dict[str, Any]]:
+def _replay(message: dict[object, object], blocks: list[object]) -> list[dict[str, Any]]:
     return [
         {"type": "message_start", "message": {**message, "content": []}},
         *(

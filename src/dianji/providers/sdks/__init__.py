@@ -1,4 +1,4 @@
-"""Calls through pydantic-ai. Each vendor's SDK takes seconds to import, so none is imported early."""
+"""Calls through pydantic-ai. Each SDK takes seconds to import, so none is imported early."""
 
 import os
 

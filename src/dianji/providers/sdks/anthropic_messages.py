@@ -9,6 +9,7 @@ from pydantic_ai.models.anthropic import AnthropicModel
 from pydantic_ai.profiles import DEFAULT_PROFILE
 from pydantic_ai.providers.anthropic import AnthropicProvider
 
+from dianji.providers.exchange import ANTHROPIC_VERSION
 from dianji.providers.prompts import Prompt
 from dianji.providers.sdks.caller import NO_KEY, Caller, chat_messages, content
 
@@ -30,6 +31,7 @@ class AnthropicCaller(Caller):
             api_key=NO_KEY,
             http_client=client,
             max_retries=0,
+            default_headers={"anthropic-version": ANTHROPIC_VERSION},
             open_telemetry=False,
         )
         return AnthropicModel(

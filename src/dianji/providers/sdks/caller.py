@@ -1,5 +1,6 @@
 """One streamed call through pydantic-ai, whichever SDK is beneath it."""
 
+import codecs
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
 
 from dianji.providers.endpoints import Endpoint
+from dianji.providers.exchange import closing_streams
 from dianji.providers.failures import ProviderFailure, classify
 from dianji.providers.prompts import Prompt, Usage
 
@@ -57,11 +59,15 @@ class Caller(ABC):
         replaced = [ModelRequest.user_text_prompt("-")]
         settings = ModelSettings(extra_body=self.body(prompt))
         shown = 0
-        async with model_request_stream(
+        # JSON can carry half an emoji, or a NUL, and a database can store neither.
+        mend = codecs.getincrementaldecoder("utf-16-le")("replace").decode
+        request = model_request_stream(
             self._model, replaced, model_settings=settings, instrument=False
-        ) as stream:
+        )
+        async with closing_streams(), request as stream:
             async for event in stream:
-                text = _visible(event) if shown else _visible(event).lstrip()
+                text = mend(_visible(event).encode("utf-16-le", "surrogatepass")).replace("\0", "")
+                text = text if shown else text.lstrip()
                 shown += len(text)
                 if shown > MAX_REPLY_CHARACTERS:
                     raise ProviderFailure("broke_off")
