@@ -1,0 +1,3 @@
+from dianji.cli.main import main
+
+main()

@@ -1,0 +1,107 @@
+"""Accounts: making, finding and changing them."""
+
+import os
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import tzlocal
+from sqlalchemy import ColumnElement, Select, insert, select, update
+
+from dianji.accounts.schemas import AccountChange
+from dianji.accounts.tables import accounts
+from dianji.core.database import Db
+from dianji.core.errors import Conflict, Invalid, NotFound
+from dianji.core.words import Language
+
+OWNER = "owner"
+NAME = re.compile(r"[\w.@-]{1,64}")
+
+
+@dataclass(frozen=True)
+class Account:
+    id: int
+    name: str
+    display_name: str
+    is_admin: bool
+    language: Language
+    time_zone: str
+    has_password: bool
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+SELECT: Select[*tuple[Any, ...]] = select(
+    *accounts.c["id", "name", "display_name", "is_admin", "language", "time_zone"],
+    accounts.c.password_hash.is_not(None),
+)
+
+
+def fold(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def create(db: Db, name: str) -> Account:
+    """A new account has no password, and the server's language and zone until it is set up."""
+    name = fold(name)
+    if not NAME.fullmatch(name):
+        raise Invalid("invalid", "An account's name is 1 to 64 letters, digits or . _ @ -")
+    if find(db, name):
+        raise Conflict("account_exists", f"There is already an account named {name}.")
+    db.execute(
+        insert(accounts).values(
+            name=name,
+            display_name="",
+            sign_in_name="",
+            is_admin=name == OWNER,
+            language="zh" if os.environ.get("LANG", "").startswith("zh") else "en",
+            time_zone=server_zone().key,
+            created_at=db.now,
+        )
+    )
+    return named(db, name)
+
+
+def server_zone() -> ZoneInfo:
+    try:
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+    except (LookupError, ValueError):  # TZ may be a rule, like CST-8, and not a zone's name
+        return ZoneInfo("UTC")
+
+
+def get(db: Db, account_id: int) -> Account:
+    return Account(*db.execute(SELECT.where(accounts.c.id == account_id)).one())
+
+
+def find(db: Db, name: str) -> Account | None:
+    return _only(db, accounts.c.name == fold(name))
+
+
+def named(db: Db, name: str) -> Account:
+    account = find(db, name)
+    if account is None:
+        raise NotFound("account_not_found", f"There is no account named {name}.")
+    return account
+
+
+def signing_in_as(db: Db, name: str) -> Account | None:
+    """The account of this name, or else the only one whose user goes by it."""
+    return find(db, name) or _only(db, accounts.c.sign_in_name == fold(name))
+
+
+def change(db: Db, account_id: int, wanted: AccountChange) -> Account:
+    values = wanted.model_dump(exclude_none=True)
+    if wanted.display_name:
+        values["sign_in_name"] = fold(wanted.display_name)
+    if values:
+        db.execute(update(accounts).where(accounts.c.id == account_id).values(values))
+    return get(db, account_id)
+
+
+def _only(db: Db, condition: ColumnElement[bool]) -> Account | None:
+    rows = db.execute(SELECT.where(condition).limit(2)).all()
+    return Account(*rows[0]) if len(rows) == 1 else None

@@ -1,0 +1,83 @@
+"""Secrets that stand for an account: API tokens, sign-in cookies and one-time links."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+from enum import StrEnum
+
+from sqlalchemy import bindparam, delete, insert, or_
+
+from dianji.accounts.accounts import SELECT, Account
+from dianji.accounts.tables import credentials
+from dianji.core.database import Db
+from dianji.core.errors import Gone
+
+
+class Kind(StrEnum):
+    TOKEN = "token"
+    COOKIE = "cookie"
+    SETUP_LINK = "setup_link"  # good until the account has a password
+    PASSWORD_LINK = "password_link"
+    SIGN_IN_LINK = "sign_in_link"
+
+
+LIFETIMES = {
+    Kind.COOKIE: timedelta(days=400),  # the longest that browsers keep one
+    Kind.PASSWORD_LINK: timedelta(days=1),
+    Kind.SIGN_IN_LINK: timedelta(minutes=10),
+}
+
+_HOLDER = SELECT.join(credentials).where(
+    credentials.c.hash == bindparam("hash"),
+    credentials.c.kind == bindparam("kind"),
+    or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > bindparam("now")),
+)
+
+
+def issue(db: Db, account_id: int, kind: Kind) -> str:
+    db.execute(
+        delete(credentials).where(
+            credentials.c.account_id == account_id, credentials.c.expires_at < db.now
+        )
+    )
+    # The prefix keeps a token from starting with a dash, which commands read as an option.
+    secret = "dj_" + secrets.token_urlsafe(24)
+    db.execute(
+        insert(credentials).values(
+            hash=_hash(secret),
+            account_id=account_id,
+            kind=kind,
+            created_at=db.now,
+            expires_at=db.now + LIFETIMES[kind] if kind in LIFETIMES else None,
+        )
+    )
+    return secret
+
+
+def holder(db: Db, secret: str, kind: Kind) -> Account | None:
+    row = db.execute(_HOLDER, {"hash": _hash(secret), "kind": kind, "now": db.now}).first()
+    return Account(*row) if row else None
+
+
+def link_holder(db: Db, secret: str, *kinds: Kind) -> Account:
+    for kind in kinds:
+        if account := holder(db, secret, kind):
+            return account
+    raise Gone("link_expired", "This link has been used, or has expired. Ask for a new one.")
+
+
+def revoke(db: Db, secret: str) -> None:
+    db.execute(delete(credentials).where(credentials.c.hash == _hash(secret)))
+
+
+def sign_out_everywhere(db: Db, account_id: int) -> None:
+    """End every cookie and link. API tokens are not tied to the password, and stay."""
+    db.execute(
+        delete(credentials).where(
+            credentials.c.account_id == account_id, credentials.c.kind != Kind.TOKEN
+        )
+    )
+
+
+def _hash(secret: str) -> bytes:
+    return hashlib.sha256(secret.encode()).digest()

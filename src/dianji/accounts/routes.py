@@ -1,0 +1,82 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+
+from dianji.accounts import accounts, credentials, gate, passwords
+from dianji.accounts.credentials import Kind
+from dianji.accounts.gate import Caller, TheCallers
+from dianji.accounts.schemas import AccountChange, AccountView, Link, SignIn, SignInState
+from dianji.core import events
+from dianji.core.database import SERVER
+from dianji.core.feed import Feed
+from dianji.core.parts import TheDatabase, part
+
+router = APIRouter(prefix="/api", tags=["accounts"])
+
+
+@router.get("/sign-in")
+def sign_in_state(request: Request, callers: TheCallers, database: TheDatabase) -> SignInState:
+    with database.read() as db:
+        owner = accounts.find(db, accounts.OWNER)
+    account = callers.identify(request)
+    return SignInState(
+        account=AccountView.model_validate(account) if account else None,
+        needs_setup=not (owner and owner.has_password),
+    )
+
+
+@router.post("/sign-in")
+def sign_in(
+    body: SignIn, request: Request, response: Response, database: TheDatabase
+) -> AccountView:
+    address = request.client.host if request.client else ""
+    account = passwords.check(database, body.name, body.password, address=address)
+    with database.write(account.id) as db:
+        gate.sign_in(db, account, request, response)
+    return AccountView.model_validate(account)
+
+
+@router.post("/sign-in/link")
+def sign_in_by_link(
+    body: Link, request: Request, response: Response, database: TheDatabase
+) -> AccountView:
+    with database.write(SERVER) as db:
+        account = credentials.link_holder(db, body.token, Kind.SIGN_IN_LINK)
+        credentials.revoke(db, body.token)
+        gate.sign_in(db, account, request, response)
+    return AccountView.model_validate(account)
+
+
+@router.post("/sign-out", status_code=204)
+def sign_out(account: Caller, request: Request, response: Response, database: TheDatabase) -> None:
+    with database.write(account.id) as db:
+        gate.sign_out(db, request, response)
+        db.signal(events.topic(account.id))  # its open event streams end
+
+
+@router.get("/account")
+def read_account(account: Caller) -> AccountView:
+    return AccountView.model_validate(account)
+
+
+@router.patch("/account")
+def change_account(body: AccountChange, account: Caller, database: TheDatabase) -> AccountView:
+    with database.write(account.id) as db:
+        return AccountView.model_validate(accounts.change(db, account.id, body))
+
+
+@router.get("/events", response_class=StreamingResponse)
+async def follow_events(
+    request: Request,
+    account: Caller,
+    callers: TheCallers,
+    feed: Annotated[Feed, part(Feed)],
+    after: Annotated[int | None, Query(ge=0, lt=2**63)] = None,
+    last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
+) -> StreamingResponse:
+    """Server-sent events for the account, from `Last-Event-ID` or else from `after`."""
+    start = after if last_event_id is None else last_event_id
+    frames = feed.follow(account.id, start, lambda: callers.identify(request) is not None)
+    headers = {"X-Accel-Buffering": "no"}  # or nginx holds the events back
+    return StreamingResponse(frames, media_type="text/event-stream", headers=headers)

@@ -1,0 +1,48 @@
+from functools import cache
+from typing import Annotated
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from dianji.core.schemas import Body, Name, NoNul, View
+from dianji.core.words import Language
+
+_zones = cache(available_timezones)
+
+
+def _known_zone(name: str) -> str:
+    if name not in _zones():
+        raise ValueError("must be a time zone's IANA name, like Asia/Shanghai")
+    return name
+
+
+TimeZone = Annotated[str, StringConstraints(max_length=64), AfterValidator(_known_zone)]
+Password = Annotated[str, StringConstraints(min_length=8, max_length=256)]
+
+
+class AccountView(View):
+    name: str
+    display_name: str
+    is_admin: bool
+    language: Language
+    time_zone: str
+
+
+class AccountChange(Body):
+    display_name: Name | None = None
+    language: Language | None = None
+    time_zone: TimeZone | None = None
+
+
+class SignIn(Body):
+    name: Annotated[str, StringConstraints(min_length=1, max_length=256), NoNul]
+    password: str = Field(max_length=256)
+
+
+class Link(Body):
+    token: str = Field(max_length=256)
+
+
+class SignInState(View):
+    account: AccountView | None
+    needs_setup: bool

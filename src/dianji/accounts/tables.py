@@ -1,0 +1,51 @@
+from sqlalchemy import Boolean, Column, Index, LargeBinary, String, Table
+
+from dianji.core.columns import Id, Moment, belongs_to, metadata
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", String, nullable=False, unique=True),
+    Column("display_name", String, nullable=False),
+    # The display name folded, so that it can be typed to sign in.
+    Column("sign_in_name", String, nullable=False, index=True),
+    Column("password_hash", String),
+    Column("is_admin", Boolean, nullable=False),
+    Column("language", String, nullable=False),
+    Column("time_zone", String, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# Tokens, cookies and one-time links. Only the hash of each secret is kept.
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    belongs_to("account_id", "accounts.id", index=True),
+    Column("kind", String, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("expires_at", Moment),
+)
+
+sign_in_attempts = Table(
+    "sign_in_attempts",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("address", String, nullable=False, index=True),
+    Column("at", Moment, nullable=False),
+)
+
+# One row for each recent call to a model. `at` is null while the call is only reserved.
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Id, primary_key=True),
+    belongs_to("account_id", "accounts.id"),
+    Column("on_server_model", Boolean, nullable=False),
+    Column("at", Moment),
+    Index(None, "account_id", "at"),
+    Index(None, "on_server_model", "at"),
+    sqlite_autoincrement=True,
+)

@@ -1,0 +1,156 @@
+"""Builds the parts, and wires them into the web application."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from dianji.accounts import routes as account_routes
+from dianji.accounts.gate import Callers, Gate
+from dianji.chat import messages
+from dianji.chat import routes as chat_routes
+from dianji.companions import routes as companion_routes
+from dianji.core import health, pages
+from dianji.core.background import in_background
+from dianji.core.body_limits import JsonLimits
+from dianji.core.database import Database
+from dianji.core.feed import Feed
+from dianji.core.parts import provide
+from dianji.core.problems import handle_errors
+from dianji.core.schemas import ProblemDetails
+from dianji.core.settings import Settings
+from dianji.core.vault import Vault
+from dianji.core.worker import Worker
+from dianji.index import routes as index_routes
+from dianji.index.embedding import Embedding
+from dianji.index.live import LiveIndexes
+from dianji.inference.store import ModelStore, default_cache
+from dianji.memory import routes as memory_routes
+from dianji.memory.recalling import Recaller
+from dianji.providers import local_routes, server_routes
+from dianji.providers import routes as model_routes
+from dianji.providers.built_in import BuiltInModels
+from dianji.providers.chat_models import ChatModels
+from dianji.providers.choice import Choices
+from dianji.providers.downloads import Downloads
+from dianji.providers.guard import Guard
+from dianji.providers.remote import RemoteModels
+from dianji.providers.trials import Trials
+from dianji.replies import news, replies
+from dianji.replies import routes as reply_routes
+from dianji.replies.asking import Asking
+from dianji.replies.writing import Writer
+from dianji.transfer import routes as transfer_routes
+from dianji.welcome import routes as welcome_routes
+from dianji.welcome.lan import Lan
+
+ROUTERS = (
+    pages.router,
+    health.router,
+    reply_routes.router,
+    chat_routes.router,
+    memory_routes.router,
+    index_routes.router,
+    transfer_routes.router,
+    companion_routes.router,
+    account_routes.router,
+    welcome_routes.router,
+    model_routes.router,
+    local_routes.router,
+    server_routes.router,
+)
+
+
+@dataclass(frozen=True)
+class App:
+    http: FastAPI
+    owner_token: str
+    load_encoder: Callable[[], object]
+
+
+def build_app(
+    settings: Settings,
+    database: Database,
+    lan: Lan,
+    *,
+    guard: Guard | None = None,
+    works: bool = True,
+) -> App:
+    """With `works` off it only answers requests: it runs no job and starts no download."""
+    guard = guard or Guard()
+    vault = Vault(settings.data)
+    callers = Callers(database)
+    feed = Feed(database, news.DESCRIBERS)
+    worker = Worker(database)
+
+    store = ModelStore(settings.cache or default_cache())
+    wants_encoder = settings.encoder != "none"
+    downloads = Downloads(store, vault, wants_encoder=wants_encoder)
+    embedding = Embedding(database, store, messages.texts_to_encode)
+    recaller = Recaller(LiveIndexes(), embedding)
+
+    choices = Choices(settings, vault)
+    remote, built_in = RemoteModels(guard), BuiltInModels(store)
+    models = ChatModels(choices, downloads, remote, built_in)
+    trials = Trials(settings, database, choices, guard, remote, models)
+    asking = Asking(settings, choices, feed)
+    worker.handle(replies.JOB, Writer(settings, feed, models, downloads, recaller).run)
+
+    @asynccontextmanager
+    async def lifespan(http: FastAPI) -> AsyncIterator[None]:
+        background: list[Coroutine[Any, Any, None]] = []
+        if works:
+            background += [worker.run(), lan.reopen(http, database)]
+        if works and wants_encoder:
+            background += [downloads.keep_fetching_encoder(database), embedding.start(worker)]
+        try:
+            async with in_background(background):
+                yield
+        finally:
+            await lan.aclose()
+            await remote.aclose()
+            await asyncio.to_thread(store.close)
+            await asyncio.to_thread(built_in.close)
+
+    http = _routes(lifespan=lifespan)
+    provide(http, settings, database, vault, callers, feed, guard, lan)
+    provide(http, choices, downloads, trials, recaller, asking)
+    # The last one added is the first that a request meets.
+    http.add_middleware(JsonLimits, streamed=transfer_routes.STREAMED)
+    http.add_middleware(Gate, callers=callers, origins=settings.allowed_origins)
+    if settings.allowed_origins:
+        http.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.allowed_origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+        )
+    http.add_middleware(pages.SecurityHeaders)
+    return App(http, callers.owner_token, embedding.load if wants_encoder else lambda: None)
+
+
+def openapi_schema() -> dict[str, Any]:
+    return _routes().openapi()
+
+
+def _routes(**options: Any) -> FastAPI:
+    http = FastAPI(
+        title="Dianji",
+        version="1",
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        responses={"default": {"model": ProblemDetails, "description": "Problem details"}},
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        **options,
+    )
+    handle_errors(http)
+    for router in ROUTERS:
+        http.include_router(router)
+    return http

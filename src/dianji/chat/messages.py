@@ -1,0 +1,142 @@
+"""Storing messages, and reading them by name. Writes need the account's lock."""
+
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Select, and_, bindparam, case, func, insert, select
+
+from dianji.chat.tables import messages, texts
+from dianji.companions.companions import Companion
+from dianji.core import events
+from dianji.core.clock import from_microseconds, to_microseconds
+from dianji.core.columns import ChatText
+from dianji.core.database import Db
+from dianji.core.words import Role
+from dianji.index import store
+from dianji.recall.terms import digest
+
+# Added to a time before it is written as a cursor, so that those before 1970 sort too.
+_CURSOR_OFFSET = 2**62
+
+
+class Position(NamedTuple):
+    """A place in a chat. Imports fall into place by `at`; `seq` orders those of one time."""
+
+    at: datetime
+    seq: int
+
+    def __str__(self) -> str:
+        return f"{to_microseconds(self.at) + _CURSOR_OFFSET:016x}-{self.seq:012x}"
+
+    @classmethod
+    def parse(cls, cursor: str) -> "Position":
+        at, seq = (int(part, 16) for part in cursor.split("-"))
+        return cls(from_microseconds(at - _CURSOR_OFFSET), seq)
+
+
+class Message(NamedTuple):
+    seq: int
+    id: str
+    role: Role
+    at: datetime
+    reply_id: int | None
+    text: str
+
+    @property
+    def position(self) -> Position:
+        return Position(self.at, self.seq)
+
+    @property
+    def order(self) -> str:
+        return str(self.position)
+
+
+@dataclass(frozen=True)
+class NewMessage:
+    id: str
+    role: Role
+    at: datetime
+    text: str
+    digest: bytes
+
+
+IN_VIEW = and_(messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.kind != "notice")
+OWN = messages.c.companion_id == bindparam("companion")
+NEWEST_FIRST = (messages.c.at.desc(), messages.c.seq.desc())
+
+
+def selecting(text: ColumnElement[str] = texts.c.text) -> Select[*tuple[Any, ...]]:
+    """A query whose rows are the fields of `Message`."""
+    reply_id = case((messages.c.role == "companion", messages.c.reply_id))
+    return select(*messages.c["seq", "id", "role", "at"], reply_id, text).join(texts)
+
+
+def first_bytes(count: int | ColumnElement[int]) -> ColumnElement[str]:
+    return func.substr(texts.c.text, 1, count, type_=ChatText)
+
+
+_BY_ID = selecting().where(OWN, messages.c.id == bindparam("id"))
+_BY_SEQ = selecting().where(messages.c.seq.in_(bindparam("seqs")), IN_VIEW)
+_AHEAD_OF_CLOCK = select(func.max(messages.c.at)).where(
+    OWN, messages.c.at > bindparam("now"), messages.c.batch.is_(None)
+)
+
+
+def prepare(companion: Companion, id: str, role: Role, at: datetime, text: str) -> NewMessage:
+    """Apart from `insert_all`, so that an import does this work outside its transactions."""
+    return NewMessage(id, role, at, text, digest(text, companion.term_key))
+
+
+def insert_all(
+    db: Db, companion: Companion, new: Sequence[NewMessage], columns: Mapping[str, object]
+) -> list[int]:
+    shared = {"companion_id": companion.id, **columns}
+    rows = [shared | {"id": each.id, "role": each.role, "at": each.at} for each in new]
+    added = db.execute(insert(messages).returning(messages.c.id, messages.c.seq), rows)
+    seq_of = {row.id: row.seq for row in added}
+    db.execute(insert(texts), [{"seq": seq_of[each.id], "text": each.text} for each in new])
+    entries = [
+        store.Entry(seq_of[each.id], to_microseconds(each.at), each.role == "user", each.digest)
+        for each in new
+    ]
+    store.add(db, companion, entries)
+    return [entry.id for entry in entries]
+
+
+def latest_time(db: Db, companion_id: int) -> datetime:
+    """Now, or the time of the last message if the clock has been set back since."""
+    return db.scalar(_AHEAD_OF_CLOCK, {"companion": companion_id, "now": db.now}) or db.now
+
+
+def append(
+    db: Db, companion: Companion, role: Role, text: str, *, id: str | None = None, **columns: object
+) -> Message:
+    at = latest_time(db, companion.id)
+    new = prepare(companion, id or secrets.token_hex(10), role, at, text)
+    [seq] = insert_all(db, companion, [new], columns)
+    events.publish(db, companion.account_id, "message", companion.id, seq)
+    return Message(seq, new.id, role, at, None, text)
+
+
+def by_id(db: Db, companion_id: int, id: str) -> Message | None:
+    row = db.execute(_BY_ID, {"companion": companion_id, "id": id}).first()
+    return Message(*row) if row else None
+
+
+def known_ids(db: Db, companion_id: int, ids: Collection[str]) -> set[str]:
+    known = select(messages.c.id).where(OWN, messages.c.id.in_(ids))
+    return set(db.scalars(known, {"companion": companion_id}))
+
+
+def by_seq(db: Db, seqs: Collection[int]) -> dict[int, Message]:
+    """Those of `seqs` that are in view."""
+    return {row.seq: Message(*row) for row in db.execute(_BY_SEQ, {"seqs": list(seqs)})}
+
+
+def texts_to_encode(db: Db, seqs: Sequence[int]) -> dict[int, str]:
+    # The encoder reads only the first hundred or so words.
+    rows = db.execute(select(texts.c.seq, first_bytes(4096)).where(texts.c.seq.in_(seqs)))
+    return {row[0]: row[1] for row in rows}

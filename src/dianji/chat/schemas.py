@@ -1,0 +1,44 @@
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from dianji.core.schemas import Body, Time, View
+from dianji.core.words import Role
+
+TYPED_CHARACTERS = 32_000
+
+
+def not_blank(text: str) -> str:
+    if text.isspace():
+        raise ValueError("must not be blank")
+    return text
+
+
+MessageId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
+TypedText = Annotated[
+    str, StringConstraints(min_length=1, max_length=TYPED_CHARACTERS), AfterValidator(not_blank)
+]
+
+
+class MessageView(View):
+    id: str
+    role: Role
+    at: datetime
+    text: str
+    order: str = Field(description="Sorts as the chat does, and serves as a cursor.")
+    reply_id: int | None = Field(description="The reply that a companion's bubble is part of.")
+
+
+class MessagePage(View):
+    items: list[MessageView]
+    next: str | None
+
+
+class MessageFilter(Body):
+    q: str = Field("", max_length=1000, description="Words that must all occur.")
+    role: Role | None = None
+    since: Time | None = Field(None, description="The earliest time, included.")
+    until: Time | None = Field(None, description="The latest time, included.")
+    cursor: str | None = Field(None, pattern=r"^[0-7][0-9a-f]{15}-[0-7][0-9a-f]{11}$")
+    limit: int = Field(50, ge=1, le=200)

@@ -1,0 +1,53 @@
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    String,
+    Table,
+    UniqueConstraint,
+    true,
+)
+
+from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("seq", Id, primary_key=True),
+    belongs_to("companion_id", "companions.id"),
+    Column("id", String, nullable=False),
+    Column("role", String, nullable=False),
+    Column("kind", String, nullable=False, default="text"),
+    Column("at", Moment, nullable=False),
+    Column("awaits_reply", Boolean, nullable=False, default=False),
+    # The reply that a bubble is part of, or that answered a user's message.
+    Column("reply_id", BigInteger),
+    Column("version", Integer),
+    Column("chosen", Boolean, nullable=False, default=True),
+    Column("batch", String),
+    Column("conversation", String),
+    Column("trashed_at", Moment),
+    UniqueConstraint("companion_id", "id"),
+    Index(None, "companion_id", "at", "seq"),
+    sqlite_autoincrement=True,
+)
+
+AWAITS = messages.c.awaits_reply == true()
+_IN_REPLY = messages.c.reply_id.is_not(None)
+Index(
+    "ix_messages_awaiting",
+    *messages.c["companion_id", "at", "seq"],
+    sqlite_where=AWAITS,
+    postgresql_where=AWAITS,
+)
+Index("ix_messages_reply", messages.c.reply_id, sqlite_where=_IN_REPLY, postgresql_where=_IN_REPLY)
+
+# Apart from the columns that change: updating a row can leave old copies of it on disk.
+texts = Table(
+    "message_texts",
+    metadata,
+    belongs_to("seq", "messages.seq", primary_key=True),
+    Column("text", ChatText, nullable=False),
+)

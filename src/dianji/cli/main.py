@@ -1,0 +1,93 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from dianji.core.errors import Problem
+
+HOST = "127.0.0.1"
+PORT = 8720
+
+Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 opens the LAN.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")]
+Slug = Annotated[str, typer.Option("--companion", metavar="SLUG", help="Which companion.")]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+token = typer.Typer(help="API tokens.", no_args_is_help=True)
+account = typer.Typer(help="Accounts and their passwords.", no_args_is_help=True)
+app.add_typer(token, name="token")
+app.add_typer(account, name="account")
+
+
+@app.callback(invoke_without_command=True)
+def start(context: typer.Context, host: Host = HOST, port: Port = PORT) -> None:
+    """Dianji (惦记): a companion that keeps you in mind. With no command, it runs the server."""
+    if context.invoked_subcommand is None:
+        serve(host, port)
+    elif (host, port) != (HOST, PORT):
+        raise typer.BadParameter("--host and --port go after `serve`, or with no command.")
+
+
+@app.command()
+def serve(host: Host = HOST, port: Port = PORT) -> None:
+    """Run the server."""
+    from dianji.cli import serving
+
+    serving.serve(host, port)
+
+
+@app.command()
+def chat(text: Annotated[str | None, typer.Argument()] = None, companion: Slug = "default") -> None:
+    """Chat in the terminal. With TEXT, print one reply and end."""
+    from dianji.cli import chatting
+
+    chatting.chat(companion, text)
+
+
+@app.command()
+def recall(
+    text: str,
+    companion: Slug = "default",
+    limit: Annotated[int, typer.Option(min=1, max=200, help="How many to show.")] = 10,
+) -> None:
+    """Show what TEXT would recall, and why."""
+    from dianji.cli import recalling
+
+    recalling.recall(companion, text, limit)
+
+
+@token.command("create")
+def create_token() -> None:
+    """Print a new API token for the owner."""
+    from dianji.cli import upkeep
+
+    print(upkeep.create_token())
+
+
+@account.command("add")
+def add_account(name: str) -> None:
+    """Print a one-time link that sets up a new account."""
+    from dianji.cli import upkeep
+
+    print(upkeep.add_account(name, f"http://{HOST}:{PORT}"))
+
+
+@account.command("password")
+def new_password(name: str) -> None:
+    """Print a one-time link that sets a new password."""
+    from dianji.cli import upkeep
+
+    print(upkeep.new_password(name, f"http://{HOST}:{PORT}"))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            # A console in GBK or cp1252 cannot print every emoji, and must not crash on one.
+            reconfigure(errors="replace", line_buffering=True)
+    try:
+        app(prog_name="dianji")
+    except Problem as problem:
+        sys.exit(problem.detail)

@@ -1,0 +1,80 @@
+"""Runs the app: as the server, or inside another command when no server is running."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import segno
+
+from dianji.app import build_app
+from dianji.cli import running
+from dianji.cli.running import Running
+from dianji.core.clock import Clock
+from dianji.core.database import SERVER, Database
+from dianji.core.listening import HttpServer, bind, url_of
+from dianji.core.logs import start_logging
+from dianji.core.settings import Settings, load_settings
+from dianji.core.upgrade import open_database
+from dianji.welcome import opening
+from dianji.welcome.lan import Lan
+
+_REACHED_AT = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def serve(host: str, port: int) -> None:
+    settings = load_settings()
+    start_logging()
+    with bind(host, port) as listening, closing(open_database(settings, Clock())) as database:
+        port = listening.getsockname()[1]
+        lan = Lan(host, port)
+        app = build_app(settings, database, lan)
+        server = HttpServer(app.http, lifespan="on")
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: _stop(server))
+        url = url_of(_REACHED_AT.get(host, host), port)
+        with running.announce(settings.data, Running(url, app.owner_token, lan.url or url)):
+            _greet(settings, database, url, lan.url)
+            asyncio.run(server.serve([listening]))
+
+
+@contextmanager
+def in_this_process(settings: Settings, *, works: bool) -> Iterator[Running]:
+    start_logging()
+    with bind("127.0.0.1", 0) as listening, closing(open_database(settings, Clock())) as database:
+        with database.write(SERVER) as db:
+            opening.owner(db)
+        host, port = listening.getsockname()
+        app = build_app(settings, database, Lan(host, port, find=lambda: None), works=works)
+        app.load_encoder()  # a short command must recall as the server would
+        server = HttpServer(app.http, lifespan="on")
+        thread = threading.Thread(target=server.run, args=[[listening]], daemon=True)
+        thread.start()
+        try:
+            yield Running(url_of(host, port), app.owner_token, url_of(host, port))
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _stop(server: HttpServer) -> None:
+    server.force_exit = server.should_exit
+    server.should_exit = True
+
+
+def _greet(settings: Settings, database: Database, url: str, lan_url: str | None) -> None:
+    with database.write(SERVER) as db:
+        owner = opening.owner(db)
+        link = None if owner.has_password else opening.password_link(db, owner, url)
+    print(f"Dianji (惦记) is running at {url}")
+    print(f"Data folder: {settings.data}")
+    if link:
+        print(
+            f"\nOpen this one-time link to set it up · 打开这个一次性链接，开始设置:\n\n  {link}\n"
+        )
+    if lan_url:
+        on_phone = link.replace(url, lan_url) if link else lan_url
+        print(f"On a phone · 在手机上:\n\n  {on_phone}\n")
+        segno.make_qr(on_phone).terminal(compact=True)
+    print("Ctrl+C stops it.")

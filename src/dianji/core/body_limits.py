@@ -1,0 +1,74 @@
+"""Refuses a request that is too large or too deep, before anything parses it."""
+
+import re
+from collections.abc import AsyncIterator
+from itertools import accumulate
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from dianji.core.errors import Invalid, Problem, TooLarge
+from dianji.core.problems import as_problem, respond
+
+JSON_BYTES = 1024**2
+JSON_DEPTH = 64
+
+_NOT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+
+
+def size_name(count: int) -> str:
+    for unit, size in (("GiB", 1024**3), ("MiB", 1024**2)):
+        if count % size == 0:
+            return f"{count // size} {unit}"
+    return f"{count:,} bytes"
+
+
+async def limited_body(request: Request, limit: int, what: str) -> AsyncIterator[bytes]:
+    too_large = TooLarge("too_large", f"{what} may be at most {size_name(limit)}.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    received = 0
+    async for chunk in request.stream():
+        received += len(chunk)
+        if received > limit:
+            raise too_large
+        yield chunk
+
+
+def is_too_deep(json: bytes) -> bool:
+    if json.count(b"[") + json.count(b"{") <= JSON_DEPTH:
+        return False
+    depths = accumulate(1 if mark in b"[{" else -1 for mark in _NOT_BRACKETS.sub(b"", json))
+    return any(depth > JSON_DEPTH for depth in depths)
+
+
+class JsonLimits:
+    """Holds for every route but those matching `streamed`, which call `limited_body` themselves."""
+
+    def __init__(self, app: ASGIApp, streamed: re.Pattern[str]) -> None:
+        self._app = app
+        self._streamed = streamed
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or self._streamed.fullmatch(scope["path"]):
+            return await self._app(scope, receive, send)
+        try:
+            unread = [await _checked_body(Request(scope, receive))]
+        except (Problem, ClientDisconnect) as error:
+            return await respond(as_problem(error))(scope, receive, send)
+
+        async def replay() -> Message:
+            return {"type": "http.request", "body": unread.pop()} if unread else await receive()
+
+        return await self._app(scope, replay, send)
+
+
+async def _checked_body(request: Request) -> bytes:
+    body = b"".join([chunk async for chunk in limited_body(request, JSON_BYTES, "A JSON request")])
+    if is_too_deep(body):
+        raise Invalid("too_deep", f"A JSON request may be nested at most {JSON_DEPTH} deep.")
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        raise Invalid("invalid", "A JSON request must be encoded as UTF-8.") from None
+    return body

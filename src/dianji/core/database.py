@@ -1,0 +1,145 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
+
+import asyncio
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from datetime import datetime
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
+
+from dianji.core.clock import Clock
+from dianji.core.errors import Invalid
+from dianji.core.settings import Settings
+from dianji.core.signals import Signals
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# The lock for rows that belong to no account. Take it after an account's, never before.
+SERVER = 0
+
+
+class Db(Connection):
+    """A connection that knows the time, and whom to wake once it commits."""
+
+    now: datetime
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine)
+        self.topics: set[str] = set()
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.dialect.name == "sqlite"
+
+    def signal(self, topic: str) -> None:
+        self.topics.add(topic)
+
+    def lock(self, owner: int) -> None:
+        """Keep other writers of this account, or of `SERVER`, waiting until the commit."""
+        if not self.is_sqlite:  # SQLite has one writer at a time as it is
+            self.execute(select(func.pg_advisory_xact_lock(owner)))
+
+    def upsert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An insert that takes `on_conflict_…` clauses."""
+        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+
+
+class Database:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self.clock = clock
+        self.signals = Signals()
+        self._engine = _engine(settings)
+        # SQLite's own wait for the write lock sleeps and polls; a queue in the process is prompt.
+        self._turn: AbstractContextManager[object] = (
+            threading.Lock() if self._engine.dialect.name == "sqlite" else nullcontext()
+        )
+
+    @contextmanager
+    def read(self) -> Iterator[Db]:
+        with closing(Db(self._engine)) as db:
+            db.now = self.clock.now()
+            yield db
+
+    @contextmanager
+    def write(self, owner: int | None) -> Iterator[Db]:
+        """One transaction. Those of one account run in turn, so each may read and then decide."""
+        with closing(Db(self._engine)) as db, self._turn, db.begin():
+            if db.is_sqlite:
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+            if owner is not None:
+                db.lock(owner)
+            db.now = self.clock.now()
+            yield db
+        for topic in db.topics:
+            self.signals.send(topic)
+
+    async def reading(
+        self, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await in_thread(self.read(), lambda db: work(db, *args, **kwargs))
+
+    async def writing(
+        self, owner: int | None, work: Callable[Concatenate[Db, P], T], *a: P.args, **kw: P.kwargs
+    ) -> T:
+        return await in_thread(self.write(owner), lambda db: work(db, *a, **kw))
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+async def in_thread(transaction: AbstractContextManager[Db], work: Callable[[Db], T]) -> T:
+    """Run a whole transaction off the event loop."""
+
+    def run() -> T:
+        with transaction as db:
+            return work(db)
+
+    return await asyncio.to_thread(run)
+
+
+def _engine(settings: Settings) -> Engine:
+    url = URL.create("sqlite", database=str(settings.data / "dianji.db"))
+    if settings.database_url:
+        url = _parse(settings.database_url.get_secret_value())
+    is_sqlite = url.drivername == "sqlite"
+    try:
+        engine = create_engine(
+            url, hide_parameters=True, max_overflow=60, pool_pre_ping=not is_sqlite
+        )
+    except ImportError:
+        detail = 'PostgreSQL needs its driver. In the checkout, run: pip install ".[postgresql]"'
+        raise Invalid("bad_setting", detail) from None
+    if is_sqlite:
+        event.listen(engine, "connect", _set_up_sqlite)
+    return engine
+
+
+def _parse(text: str) -> URL:
+    bad = Invalid("bad_setting", "DIANJI_DATABASE_URL must look like postgresql://user@host/name.")
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise bad from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername == "sqlite" and url.database:
+        return url
+    raise bad
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # `Database.write` begins transactions itself
+    for pragma in (
+        "busy_timeout=10000",
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
+        connection.execute(f"PRAGMA {pragma}")

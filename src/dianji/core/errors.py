@@ -1,0 +1,58 @@
+"""Errors that a user is told about. One handler turns each into problem details."""
+
+import math
+
+
+class Problem(Exception):
+    status = 400
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.headers: dict[str, str] = {}
+
+
+class Unauthorized(Problem):
+    status = 401
+
+
+class Forbidden(Problem):
+    status = 403
+
+
+class NotFound(Problem):
+    status = 404
+
+
+class Conflict(Problem):
+    status = 409
+
+
+class Gone(Problem):
+    status = 410
+
+
+class TooLarge(Problem):
+    status = 413
+
+
+class Invalid(Problem):
+    status = 422
+
+
+class OverLimit(Problem):
+    status = 429
+
+    def __init__(self, code: str, detail: str, *, seconds: float) -> None:
+        super().__init__(code, detail)
+        self.seconds = max(1, math.ceil(seconds))
+        self.headers["Retry-After"] = str(self.seconds)
+
+
+class ModelFailed(Problem):
+    status = 502
+
+
+class Unavailable(Problem):
+    status = 503

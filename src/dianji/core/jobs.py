@@ -1,0 +1,127 @@
+"""Durable work. A job is a row of ids, held by one worker at a time under a lease."""
+
+import secrets
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import ColumnElement, and_, delete, func, insert, select, update
+
+from dianji.core.database import Database, Db, in_thread
+from dianji.core.tables import jobs
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+TOPIC = "jobs"
+# Short, because this is how long a reply waits after a crash.
+LEASE = timedelta(seconds=6)
+
+
+class LeaseLost(Exception):
+    """The job was cancelled, or another worker has taken it over."""
+
+
+@dataclass(frozen=True)
+class Job:
+    database: Database
+    id: int
+    kind: str
+    account_id: int
+    subject: int
+    lease: str
+    attempts: int
+
+    @property
+    def _held(self) -> ColumnElement[bool]:
+        return and_(jobs.c.id == self.id, jobs.c.lease == self.lease)
+
+    async def step(
+        self, work: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Commit `work` together with a checkpoint, and only while the lease is still held."""
+        return await in_thread(self._step(work.__name__), lambda db: work(db, *args, **kwargs))
+
+    @contextmanager
+    def _step(self, name: str) -> Iterator[Db]:
+        with self.database.write(self.account_id) as db:
+            checkpoint = update(jobs).where(self._held).values(step=name, due_at=db.now + LEASE)
+            if not db.execute(checkpoint).rowcount:
+                raise LeaseLost
+            yield db
+
+    def renew(self, db: Db) -> bool:
+        return bool(
+            db.execute(update(jobs).where(self._held).values(due_at=db.now + LEASE)).rowcount
+        )
+
+    def finish(self, db: Db) -> None:
+        db.execute(delete(jobs).where(self._held))
+
+    def postpone(self, db: Db, until: datetime, *, failed: bool = False) -> None:
+        attempts = self.attempts if failed else 0
+        db.execute(
+            update(jobs).where(self._held).values(due_at=until, lease=None, attempts=attempts)
+        )
+        db.signal(TOPIC)
+
+
+def enqueue(db: Db, kind: str, account_id: int, subject: int, due_at: datetime) -> None:
+    """Queue a job, unless it is queued already. Call under the account's lock."""
+    if db.scalar(select(jobs.c.id).where(_named(kind, subject))) is None:
+        job = {"kind": kind, "account_id": account_id, "subject": subject, "due_at": due_at}
+        db.execute(insert(jobs), job | {"attempts": 0})
+        db.signal(TOPIC)
+
+
+def reschedule(db: Db, kind: str, subject: int, due_at: datetime) -> None:
+    """Move a job that no worker holds."""
+    db.execute(
+        update(jobs).where(_named(kind, subject), jobs.c.lease.is_(None)).values(due_at=due_at)
+    )
+    db.signal(TOPIC)
+
+
+def cancel(db: Db, kind: str, subject: int) -> None:
+    db.execute(delete(jobs).where(_named(kind, subject)))
+    db.signal(TOPIC)
+
+
+def next_due(db: Db, kinds: Collection[str], running: Collection[int]) -> datetime | None:
+    due_at: datetime | None = db.scalar(
+        select(func.min(jobs.c.due_at)).where(_open(kinds, running))
+    )
+    return due_at
+
+
+def claim(
+    db: Db, database: Database, kinds: Collection[str], running: Collection[int], limit: int
+) -> list[Job]:
+    due = (
+        select(jobs.c.id)
+        .where(_open(kinds, running), jobs.c.due_at <= db.now)
+        .order_by(jobs.c.due_at)
+        .limit(limit)
+        .with_for_update(skip_locked=True)
+    )
+    rows = db.execute(
+        update(jobs)
+        .where(jobs.c.id.in_(due))
+        .values(lease=secrets.token_hex(8), due_at=db.now + LEASE, attempts=jobs.c.attempts + 1)
+        .returning(*jobs.c["id", "kind", "account_id", "subject", "lease", "attempts"])
+    )
+    return [Job(database, *row) for row in rows]
+
+
+def existing(db: Db, ids: Collection[int]) -> set[int]:
+    return set(db.scalars(select(jobs.c.id).where(jobs.c.id.in_(ids))))
+
+
+def _named(kind: str, subject: int) -> ColumnElement[bool]:
+    return and_(jobs.c.kind == kind, jobs.c.subject == subject)
+
+
+def _open(kinds: Collection[str], running: Collection[int]) -> ColumnElement[bool]:
+    return and_(jobs.c.kind.in_(kinds), jobs.c.id.not_in(running))

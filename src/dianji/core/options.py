@@ -1,0 +1,20 @@
+"""What the administrator changed in Settings, by name."""
+
+from sqlalchemy import select
+
+from dianji.core.database import Db
+from dianji.core.tables import options
+
+_ALL = select(options.c.name, options.c.value)
+
+
+def read(db: Db) -> dict[str, str]:
+    return {row.name: row.value for row in db.execute(_ALL)}
+
+
+def put(db: Db, name: str, value: str) -> None:
+    db.execute(
+        db.upsert(options)
+        .values(name=name, value=value)
+        .on_conflict_do_update(index_elements=["name"], set_={"value": value})
+    )

@@ -1,0 +1,76 @@
+"""Turns every error into RFC 9457 problem details."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from dianji.core.errors import Invalid, Problem, Unavailable
+from dianji.core.schemas import ProblemDetails
+
+log = logging.getLogger(__name__)
+
+DATABASE_DOWN = "The database cannot be used just now, and nothing was stored. Is its disk full?"
+
+
+def respond(problem: Problem) -> JSONResponse:
+    body = ProblemDetails(
+        title=HTTPStatus(problem.status).phrase,
+        status=problem.status,
+        code=problem.code,
+        detail=problem.detail,
+    )
+    return JSONResponse(
+        body.model_dump(), problem.status, problem.headers, media_type="application/problem+json"
+    )
+
+
+def describe(errors: Sequence[Mapping[str, Any]]) -> str:
+    """Name each field at fault and why, without echoing its value: that may be a key."""
+    causes = []
+    for error in errors[:5]:
+        field = ".".join(str(name)[:64] for name in error["loc"] if name != "body")
+        cause = error["msg"].removeprefix("Value error, ")
+        if error["type"] == "json_invalid":
+            field, cause = "", f"not valid JSON: {error['ctx']['error']}"
+        elif not field and isinstance(error.get("input"), bytes):
+            cause = "send a JSON object, with the header Content-Type: application/json"
+        causes.append(f"{field}: {cause}" if field else cause)
+    return "; ".join(causes)
+
+
+def as_problem(error: Exception) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case RequestValidationError():
+            return Invalid("invalid", describe(error.errors()))
+        case OperationalError():
+            log.error("The database failed", exc_info=error)
+            return Unavailable("database", DATABASE_DOWN)
+        case ClientDisconnect():
+            return Problem("cut_off", "The request was cut off.")
+        case HTTPException():
+            problem = Problem(HTTPStatus(error.status_code).name.lower(), error.detail)
+            problem.status = error.status_code
+            problem.headers.update(error.headers or {})
+            return problem
+    problem = Problem("internal", "Dianji made a mistake. The server's log says where.")
+    problem.status = 500
+    return problem
+
+
+def handle_errors(app: FastAPI) -> None:
+    async def handle(_: Request, error: Exception) -> JSONResponse:
+        return respond(as_problem(error))
+
+    expected = (Problem, RequestValidationError, OperationalError, ClientDisconnect, HTTPException)
+    for kind in (*expected, Exception):
+        app.add_exception_handler(kind, handle)

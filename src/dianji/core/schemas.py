@@ -1,0 +1,70 @@
+"""Shapes and field types that many routes share."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+)
+
+T = TypeVar("T")
+
+
+class Body(BaseModel):
+    """What a caller sends. A misspelt field is refused, since ignoring it would lose data."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class View(BaseModel):
+    """What a route answers."""
+
+    model_config = ConfigDict(
+        from_attributes=True, frozen=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Items(View, Generic[T]):
+    items: list[T]
+
+
+class Notice(View):
+    code: str
+    detail: str
+
+
+class ProblemDetails(Notice):
+    title: str
+    status: int
+
+
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("must not hold a NUL character")
+    return text
+
+
+def _iso_8601(value: object) -> object:
+    # Pydantic alone would read "2024" or 20240102 as seconds since 1970.
+    if isinstance(value, datetime):
+        return value
+    try:
+        return datetime.fromisoformat(str(value).strip().upper())
+    except ValueError:
+        raise ValueError("must be ISO 8601 with a zone, like 2024-05-01T20:30:00+08:00") from None
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1900 <= moment.year < 3000:
+        raise ValueError("must lie in the years 1900 to 2999")
+    return moment.astimezone(UTC)
+
+
+NoNul = AfterValidator(_without_nul)
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64), NoNul]
+Time = Annotated[AwareDatetime, BeforeValidator(_iso_8601), AfterValidator(_in_utc)]

@@ -1,0 +1,83 @@
+"""Settings that come from `DIANJI_…` variables."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import platformdirs
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from dianji.core.errors import Invalid
+
+PREFIX = "DIANJI_"
+
+
+def _split(value: object) -> object:
+    if isinstance(value, str):
+        return [name.rstrip("/") for name in value.lower().replace(",", " ").split()]
+    return value
+
+
+Names = Annotated[frozenset[str], NoDecode, BeforeValidator(_split)]
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    data: Folder = Field(default_factory=lambda: platformdirs.user_data_path("dianji", False))
+    cache: Folder | None = None
+    database_url: SecretStr | None = None
+    model_url: str | None = None
+    model_name: str | None = None
+    model_key: SecretStr | None = None
+    encoder: Literal["default", "none"] = "default"
+    allowed_hosts: Names = frozenset()
+    allowed_origins: Names = frozenset()
+    calls_per_minute: NonNegativeInt = 20
+    calls_per_day: NonNegativeInt = 400
+    server_calls_per_day: NonNegativeInt = 1500
+    import_bytes: PositiveInt = 2 * 1024**3
+
+    @model_validator(mode="after")
+    def _model_is_whole(self) -> Self:
+        given = self.model_url or self.model_name or self.model_key
+        if given and not (self.model_url and self.model_name):
+            raise ValueError(f"set both {PREFIX}MODEL_URL and {PREFIX}MODEL_NAME, or neither")
+        return self
+
+
+VARIABLES = [PREFIX + name.upper() for name in Settings.model_fields]
+
+
+def load_settings() -> Settings:
+    for name in os.environ:
+        if name.upper().startswith(PREFIX) and name.upper() not in VARIABLES:
+            [nearest] = difflib.get_close_matches(name.upper(), VARIABLES, n=1, cutoff=0)
+            raise Invalid("bad_setting", f"{name} is not a setting. Did you mean {nearest}?")
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = f"{PREFIX}{first['loc'][0]}: ".upper() if first["loc"] else ""
+        raise Invalid("bad_setting", name + first["msg"].removeprefix("Value error, ")) from None
+
+
+def make_data_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.chmod(0o700)
+    except OSError as error:
+        detail = f"The data folder {folder} cannot be used: {error.strerror}."
+        raise Invalid("bad_setting", detail) from None

@@ -1,0 +1,55 @@
+"""Wakes the tasks of this process that wait for news on a topic."""
+
+import asyncio
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+
+class Listener:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._woken = asyncio.Event()
+        self._heard: set[str] = set()
+
+    def wake(self, topic: str) -> None:
+        self._loop.call_soon_threadsafe(self._hear, topic)
+
+    def _hear(self, topic: str) -> None:
+        self._heard.add(topic)
+        self._woken.set()
+
+    async def wait(self, seconds: float) -> set[str]:
+        """The topics signalled since the last wait; none if `seconds` pass without one."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._woken.wait()
+        self._woken.clear()
+        heard, self._heard = self._heard, set()
+        return heard
+
+
+class Signals:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._listeners: defaultdict[str, set[Listener]] = defaultdict(set)
+
+    def send(self, topic: str) -> None:
+        """Safe to call from any thread."""
+        with self._lock:
+            for listener in self._listeners.get(topic, ()):
+                listener.wake(topic)
+
+    @contextmanager
+    def listen(self, *topics: str) -> Iterator[Listener]:
+        listener = Listener()
+        with self._lock:
+            for topic in topics:
+                self._listeners[topic].add(listener)
+        try:
+            yield listener
+        finally:
+            with self._lock:
+                for topic in topics:
+                    self._listeners[topic].discard(listener)

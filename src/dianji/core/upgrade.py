@@ -1,0 +1,46 @@
+"""Opens the database, bringing its tables up to this version's."""
+
+from pathlib import Path
+
+from sqlalchemy import inspect, text
+from sqlalchemy.exc import DBAPIError
+
+from dianji.core.clock import Clock
+from dianji.core.database import SERVER, Database, Db
+from dianji.core.errors import Unavailable
+from dianji.core.settings import Settings, make_data_folder
+
+MIGRATIONS = Path(__file__).parents[1] / "migrations"
+
+
+def open_database(settings: Settings, clock: Clock) -> Database:
+    make_data_folder(settings.data)
+    database = Database(settings, clock)
+    try:
+        with database.write(SERVER) as db:
+            _upgrade(db)
+    except DBAPIError as error:
+        database.close()
+        raise Unavailable("database", f"The database cannot be opened: {error.orig}") from None
+    return database
+
+
+def _upgrade(db: Db) -> None:
+    # A migration's file name starts with its revision, so most starts need not import Alembic.
+    known = sorted(path.name.split("_")[0] for path in MIGRATIONS.glob("versions/*.py"))
+    current = None
+    if inspect(db).has_table("alembic_version"):
+        current = db.scalar(text("SELECT version_num FROM alembic_version"))
+    if current == known[-1]:
+        return
+    if current is not None and current not in known:
+        raise Unavailable(
+            "database", "This data was written by a newer Dianji. Upgrade to open it."
+        )
+
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,123 @@
+"""Runs the jobs that are due, and keeps their leases."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+from sqlalchemy.exc import DBAPIError
+
+from dianji.core import jobs
+from dianji.core.database import Database, Db
+from dianji.core.jobs import Job, LeaseLost
+
+log = logging.getLogger(__name__)
+
+# A handler ends its job with `finish` or `postpone`, in the step that earns it.
+Handler = Callable[[Job], Awaitable[None]]
+
+POLL_SECONDS = 2.0  # for jobs that another process queued
+MOST_AT_ONCE = 256
+
+
+class Worker:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._handlers: dict[str, Handler] = {}
+        self._running: dict[Job, asyncio.Task[None]] = {}
+
+    def handle(self, kind: str, handler: Handler) -> None:
+        """Jobs of a kind wait until it has a handler."""
+        self._handlers[kind] = handler
+        self._database.signals.send(jobs.TOPIC)
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._take_jobs())
+                group.create_task(self._keep_leases())
+        finally:
+            await self._hand_back()
+
+    async def _take_jobs(self) -> None:
+        with self._database.signals.listen(jobs.TOPIC) as listener:
+            while True:
+                try:
+                    pause = await self._take_due()
+                except DBAPIError:
+                    log.exception("Cannot look for jobs")
+                    pause = POLL_SECONDS
+                await listener.wait(pause)
+
+    async def _take_due(self) -> float:
+        running = list(self._running)
+        due, cancelled, pause = await asyncio.to_thread(self._look, list(self._handlers), running)
+        for job in cancelled:
+            self._cancel(job)
+        for job in due:
+            self._running[job] = asyncio.create_task(self._run(job))
+            self._running[job].add_done_callback(partial(self._forget, job))
+        return pause
+
+    def _look(self, kinds: list[str], running: list[Job]) -> tuple[list[Job], list[Job], float]:
+        """The jobs just claimed, those running though cancelled, and the time to the next look."""
+        ids = [job.id for job in running]
+        with self._database.read() as db:
+            alive = jobs.existing(db, ids) if ids else set()
+            due_at = jobs.next_due(db, kinds, ids) if len(ids) < MOST_AT_ONCE else None
+        claimed = []
+        if due_at and due_at <= db.now:
+            with self._database.write(None) as db:
+                claimed = jobs.claim(db, self._database, kinds, ids, MOST_AT_ONCE - len(ids))
+                due_at = jobs.next_due(db, kinds, ids)
+        pause = (due_at - db.now).total_seconds() if due_at else POLL_SECONDS
+        return claimed, [job for job in running if job.id not in alive], min(pause, POLL_SECONDS)
+
+    async def _run(self, job: Job) -> None:
+        try:
+            await self._handlers[job.kind](job)
+        except LeaseLost:
+            pass
+        except Exception:
+            log.exception("A %s job failed, and will be tried again", job.kind)
+            with suppress(DBAPIError):  # the lease then runs out instead
+                await self._database.writing(job.account_id, _back_off, job)
+
+    def _forget(self, job: Job, _: object) -> None:
+        del self._running[job]
+        self._database.signals.send(jobs.TOPIC)
+
+    def _cancel(self, job: Job) -> None:
+        if task := self._running.get(job):
+            task.cancel()
+
+    async def _keep_leases(self) -> None:
+        while True:
+            await asyncio.sleep(jobs.LEASE.total_seconds() / 3)
+            if not self._running:
+                continue
+            try:
+                for job in await self._database.writing(None, _renew, list(self._running)):
+                    self._cancel(job)
+            except DBAPIError:
+                log.exception("Cannot renew leases")
+
+    async def _hand_back(self) -> None:
+        """Let the next start take up at once what this one leaves."""
+        running = dict(self._running)
+        for task in running.values():
+            task.cancel()
+        await asyncio.gather(*running.values(), return_exceptions=True)
+        for job in running:
+            await self._database.writing(job.account_id, job.postpone, self._database.clock.now())
+
+
+def _renew(db: Db, running: list[Job]) -> list[Job]:
+    """Renew each lease, and answer the jobs that are no longer ours."""
+    return [job for job in sorted(running, key=lambda job: job.id) if not job.renew(db)]
+
+
+def _back_off(db: Db, job: Job) -> None:
+    job.postpone(db, db.now + timedelta(seconds=2 ** min(job.attempts - 1, 9)), failed=True)

@@ -1,0 +1,89 @@
+"""One face for remote and built-in models, with what has been learnt about each."""
+
+import hashlib
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, replace
+
+from dianji.accounts.accounts import Account
+from dianji.core.database import Db
+from dianji.core.schemas import Notice
+from dianji.core.words import Language
+from dianji.inference.catalog import LocalModel
+from dianji.providers import traits
+from dianji.providers.built_in import BuiltInModels
+from dianji.providers.choice import Choices, Remote
+from dianji.providers.downloads import Downloads
+from dianji.providers.endpoints import Endpoint
+from dianji.providers.failures import FailureCode
+from dianji.providers.prompts import Piece, Prompt
+from dianji.providers.remote import RemoteModels
+from dianji.providers.sentences import Note, sentence
+from dianji.providers.traits import Traits
+
+
+@dataclass(frozen=True)
+class Chosen:
+    model: Remote | LocalModel
+    traits: Traits
+
+    @property
+    def is_servers(self) -> bool:
+        return isinstance(self.model, Remote) and self.model.is_servers
+
+    def having(self, **learnt: float | bool) -> "Chosen":
+        return replace(self, traits=replace(self.traits, **learnt))  # type: ignore[arg-type]
+
+    def remember(self, db: Db, account_id: int) -> None:
+        traits.put(db, account_id, _name(self.model), self.traits)
+
+    def notice(self, code: FailureCode | Note, language: Language, seconds: float = 0) -> Notice:
+        names = {"model": self.model.name} if isinstance(self.model, LocalModel) else {}
+        if isinstance(self.model, Remote):
+            endpoint = self.model.endpoint
+            provider = endpoint.provider_name(language)
+            names = {"provider": provider, "model": endpoint.name, "host": endpoint.host}
+        return Notice(code=code, detail=sentence(code, language, seconds=seconds, **names))
+
+
+def with_traits(db: Db, account_id: int, model: Remote | LocalModel) -> Chosen:
+    return Chosen(model, traits.read(db, account_id, _name(model)))
+
+
+class ChatModels:
+    def __init__(
+        self, choices: Choices, downloads: Downloads, remote: RemoteModels, built_in: BuiltInModels
+    ) -> None:
+        self._choices = choices
+        self._downloads = downloads
+        self._remote = remote
+        self._built_in = built_in
+
+    def choose(self, db: Db, account: Account) -> Chosen | None:
+        """None when the built-in model is to answer and is not here yet."""
+        model = self._choices.remote(db, account) or self._downloads.ready_chat_model(
+            account.language
+        )
+        return with_traits(db, account.id, model) if model else None
+
+    async def prepare(self, chosen: Chosen) -> None:
+        """Do the slow part of a first call now. Nothing is sent."""
+        if isinstance(chosen.model, Remote):
+            await self._remote.prepare(_endpoint(chosen.model, chosen.traits))
+        else:
+            await self._built_in.prepare(chosen.model)
+
+    def stream(self, chosen: Chosen, prompt: Prompt) -> AsyncGenerator[Piece]:
+        if isinstance(chosen.model, Remote):
+            return self._remote.stream(_endpoint(chosen.model, chosen.traits), prompt)
+        return self._built_in.stream(chosen.model, prompt)
+
+
+def _endpoint(model: Remote, learnt: Traits) -> Endpoint:
+    return replace(model.endpoint, plain=learnt.plain)
+
+
+def _name(model: Remote | LocalModel) -> str:
+    name = (
+        f"{model.endpoint.url} {model.endpoint.name}" if isinstance(model, Remote) else model.name
+    )
+    return hashlib.sha256(name.encode()).hexdigest()[:32]

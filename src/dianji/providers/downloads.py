@@ -1,0 +1,98 @@
+"""Fetching the local models, and saying how far that has come."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from dianji.core import options
+from dianji.core.database import Database, Db
+from dianji.core.schemas import Notice
+from dianji.core.vault import Vault
+from dianji.core.words import Language
+from dianji.inference.catalog import CHAT_MODELS, ENCODER, LocalModel
+from dianji.inference.problems import Problem
+from dianji.inference.store import ModelStore, Source
+from dianji.providers import proxy
+from dianji.providers.schemas import LocalModelsView, LocalModelView
+
+MIRROR = "mirror"
+ENCODER_RETRY_SECONDS = 1800
+BUSY = ("downloading", "converting")
+
+_PROBLEMS: dict[Problem | None, dict[Language, str]] = {
+    "refused": {
+        "en": "The download was refused. Try a mirror, or a folder with the model's files.",
+        "zh": "下载被拒绝了。可以换一个镜像，或者指定一个放有模型文件的文件夹。",
+    },
+    "unreachable": {
+        "en": "The model hub is out of reach. Try again, or use a mirror or a folder.",
+        "zh": "连不上模型仓库。可以重试，或者改用镜像、本地文件夹。",
+    },
+    "disk_full": {
+        "en": "The disk has no room for this model. Free some space and try again.",
+        "zh": "磁盘空间不够，请清理后再试。",
+    },
+    "bad_folder": {
+        "en": "That folder does not hold this model's files as they come from the hub.",
+        "zh": "这个文件夹里没有这个模型的原始文件，请检查路径。",
+    },
+    "bad_files": {
+        "en": "The files are damaged, or are not this model's. Try again, or use another source.",
+        "zh": "文件已损坏，或者不是这个模型的。请重试，或者换一个来源。",
+    },
+    None: {
+        "en": "Preparing the model was cut short, perhaps for lack of memory. Try again.",
+        "zh": "准备模型时中断了，可能是内存不够。请再试一次。",
+    },
+}
+
+
+def chat_models(language: Language) -> list[LocalModel]:
+    """The language's own model, then the one that stands in for it."""
+    return sorted(CHAT_MODELS.values(), key=lambda model: model.language != language)
+
+
+class Downloads:
+    def __init__(self, store: ModelStore, vault: Vault, *, wants_encoder: bool) -> None:
+        self._store = store
+        self._vault = vault
+        self.wants_encoder = wants_encoder
+
+    def start(self, db: Db, models: Sequence[LocalModel], folder: str | None = None) -> None:
+        source = Source(
+            mirror=options.read(db).get(MIRROR) or None,
+            folder=Path(folder.strip('"')).expanduser() if folder else None,
+            proxy=proxy.read(db, self._vault),
+        )
+        self._store.start(models, source)
+
+    async def keep_fetching_encoder(self, database: Database) -> None:
+        while self.wants_encoder and not self._store.path(ENCODER):
+            if self._store.progress(ENCODER).state not in BUSY:
+                await database.reading(self.start, [ENCODER])
+            await asyncio.sleep(ENCODER_RETRY_SECONDS)
+
+    def ready_chat_model(self, language: Language) -> LocalModel | None:
+        return next(filter(self._store.path, chat_models(language)), None)
+
+    def view(self, language: Language) -> LocalModelsView:
+        own, other = (self._view(model, language) for model in chat_models(language))
+        usable = [each for each in (own, other) if each.state in ("ready", *BUSY)]
+        return LocalModelsView(
+            chat=usable[0] if usable else own,
+            encoder=self._view(ENCODER, language) if self.wants_encoder else None,
+        )
+
+    def _view(self, model: LocalModel, language: Language) -> LocalModelView:
+        progress = self._store.progress(model)
+        problem = Notice(
+            code=progress.problem or "cut_short", detail=_PROBLEMS[progress.problem][language]
+        )
+        return LocalModelView(
+            name=model.name,
+            language=model.language,
+            state=progress.state,
+            done_bytes=progress.done_bytes,
+            total_bytes=progress.total_bytes or model.download_bytes,
+            problem=problem if progress.state == "failed" else None,
+        )

@@ -1,0 +1,35 @@
+"""What calls to a model have taught us about it."""
+
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import bindparam, select
+
+from dianji.core.database import Db
+from dianji.providers.tables import traits
+
+
+@dataclass(frozen=True)
+class Traits:
+    # The tokens that it counts for each one that we estimate.
+    token_ratio: float = 1.0
+    # It thinks aloud with no opening tag, so its text is held back until the closing one.
+    bare_reasoning: bool = False
+    # It refuses the optional request fields, such as the one that turns thinking off.
+    plain: bool = False
+
+
+_READ = select(*traits.c["token_ratio", "bare_reasoning", "plain"]).where(
+    traits.c.account_id == bindparam("account"), traits.c.model == bindparam("model")
+)
+
+
+def read(db: Db, account_id: int, model: str) -> Traits:
+    return Traits(*db.execute(_READ, {"account": account_id, "model": model}).first() or ())
+
+
+def put(db: Db, account_id: int, model: str, learnt: Traits) -> None:
+    db.execute(
+        db.upsert(traits)
+        .values(account_id=account_id, model=model, **asdict(learnt))
+        .on_conflict_do_update(index_elements=["account_id", "model"], set_=asdict(learnt))
+    )

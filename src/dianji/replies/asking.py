@@ -1,0 +1,112 @@
+"""What a user can do about replies: send, type on, hurry, stop and retry."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from dianji.accounts import calls
+from dianji.accounts.accounts import Account
+from dianji.chat import answering, messages
+from dianji.chat.messages import Message
+from dianji.companions.companions import Companion
+from dianji.core import jobs
+from dianji.core.database import Db
+from dianji.core.errors import Conflict
+from dianji.core.feed import Feed
+from dianji.core.settings import Settings
+from dianji.providers.choice import Choices
+from dianji.replies import replies
+from dianji.replies.replies import Reply
+from dianji.replies.schemas import DraftEvent, Send
+
+BURST_WAIT = timedelta(seconds=1.5)
+TYPING_WAIT = timedelta(seconds=4)
+LONGEST_WAIT = timedelta(seconds=45)
+
+
+class Asking:
+    """Each method needs the account's lock."""
+
+    def __init__(self, settings: Settings, choices: Choices, feed: Feed) -> None:
+        self._settings = settings
+        self._choices = choices
+        self._feed = feed
+
+    def send(
+        self, db: Db, account: Account, companion: Companion, sent: Send
+    ) -> tuple[Message, bool]:
+        """The message, and whether it is new."""
+        if sent.id and (known := messages.by_id(db, companion.id, sent.id)):
+            return known, False
+        awaits = sent.reply != "none"
+        message = messages.append(db, companion, "user", sent.text, id=sent.id, awaits_reply=awaits)
+        if awaits:
+            self._ask(db, account, companion, db.now + BURST_WAIT * (sent.reply == "soon"))
+        return message, True
+
+    def typing(self, db: Db, companion: Companion) -> None:
+        for reply in replies.current(db, companion.id):
+            # One that is due already was asked for with "reply now", or is only waiting its turn.
+            if reply.state == "waiting" and reply.due_at > db.now:
+                _set_due(db, reply, db.now + TYPING_WAIT)
+
+    def reply_now(self, db: Db, account: Account, companion: Companion) -> None:
+        current = replies.current(db, companion.id)
+        if current and current[-1].state == "writing":
+            return
+        if not answering.await_last(db, companion.id) and not answering.awaiting(db, companion.id):
+            raise Conflict("nothing_to_answer", "No message is waiting for a reply.")
+        self._ask(db, account, companion, db.now)
+
+    def stop(self, db: Db, companion: Companion) -> None:
+        # The last first, so that ending one does not let the next go.
+        for reply in reversed(replies.current(db, companion.id)):
+            if not reply.is_open:
+                continue
+            draft = self._feed.shown(companion.account_id, "draft", reply.id)
+            if isinstance(draft, DraftEvent) and draft.text:
+                replies.add_bubble(db, companion, reply, draft.text)
+            wrote = answering.bubble_count(db, reply.id)
+            replies.end(db, companion, reply, "incomplete" if wrote else "stopped")
+
+    def retry(self, db: Db, account: Account, companion: Companion) -> None:
+        """Make the latest reply again, as a new version, if it did not come to its end."""
+        current = replies.current(db, companion.id)
+        if any(reply.is_open for reply in current):
+            return
+        if not current or current[-1].state == "done":
+            raise Conflict("nothing_to_retry", "The last reply did not fail.")
+        reply = current[-1]
+        answering.withdraw(db, companion, reply.id, keep_hidden=True)
+        again = self._fresh(db, account, reply, db.now)
+        replies.move(
+            db, companion, reply, "waiting", version=reply.version + 1, asked_at=db.now, **again
+        )
+        jobs.enqueue(db, replies.JOB, account.id, reply.id, db.now)
+
+    def _ask(self, db: Db, account: Account, companion: Companion, due_at: datetime) -> None:
+        last = next(reversed(replies.current(db, companion.id)), None)
+        if last and last.state == "waiting":
+            _set_due(db, last, due_at)
+            return
+        reply = replies.create(db, companion, **self._fresh(db, account, last, due_at))
+        if not (last and last.is_open):
+            # Due at once even for a burst: the job gets ready while the burst is waited out.
+            jobs.enqueue(db, replies.JOB, account.id, reply.id, db.now)
+
+    def _fresh(
+        self, db: Db, account: Account, before: Reply | None, due_at: datetime
+    ) -> dict[str, Any]:
+        on_server_model = self._choices.source(db, account.id) == "server"
+        return {
+            "due_at": due_at,
+            "reserved_call": calls.reserve(
+                db, self._settings, account, on_server_model=on_server_model
+            ),
+            "after_filter": before is not None and before.problem_code == "filtered",
+        }
+
+
+def _set_due(db: Db, reply: Reply, due_at: datetime) -> None:
+    due_at = min(due_at, reply.asked_at + LONGEST_WAIT)
+    replies.record(db, reply, due_at=due_at)
+    jobs.reschedule(db, replies.JOB, reply.id, due_at)

@@ -1,0 +1,157 @@
+"""Builds a prompt within its budget: what never changes first, and what always does last."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from dianji.accounts.accounts import Account
+from dianji.chat.messages import Message, Position
+from dianji.companions.companions import Companion
+from dianji.core.clock import to_microseconds
+from dianji.core.database import Db
+from dianji.core.words import SITTING_GAP, Language
+from dianji.memory.recalling import Recalled, Recaller, user_name
+from dianji.providers.chat_models import Chosen
+from dianji.providers.choice import Remote
+from dianji.providers.failures import ProviderFailure
+from dianji.providers.prompts import Prompt, Turn
+from dianji.recall.excerpt import excerpt
+from dianji.recall.query import Query
+from dianji.replies import budget, window
+from dianji.replies.brief_wording import Brief
+from dianji.replies.budget import tokens
+from dianji.replies.wording import CUT, OPENING, Cast, Full, Wording
+
+FRAME_TOKENS = 70  # the time, the gap, and an opening turn
+RECALL_TOKENS = 800
+QUOTE_BYTES = 480
+QUERY_CHARACTERS = 2000
+CONTEXT_MESSAGES = 4
+
+
+@dataclass(frozen=True)
+class Scene:
+    account: Account
+    companion: Companion
+    awaiting: list[Message]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How much a prompt may hold."""
+
+    wording: Wording
+    language: Language
+    budget: int
+    recent_messages: int
+    hits: int
+    hits_with_neighbours: int
+
+
+@dataclass(frozen=True)
+class Built:
+    prompt: Prompt
+    window_moved_to: Position | None
+    held: dict[str, list[int]]
+    shortened: bool
+
+    @property
+    def tokens(self) -> int:
+        return tokens(self.prompt.system) + sum(tokens(turn.text) for turn in self.prompt.turns)
+
+
+def shape_for(chosen: Chosen, language: Language) -> Shape:
+    if isinstance(chosen.model, Remote):
+        allowed = int(chosen.model.budget / chosen.traits.token_ratio)
+        return Shape(Full(language), language, allowed, 200, hits=8, hits_with_neighbours=3)
+    language = chosen.model.language or language
+    return Shape(Brief(language), language, 700, 6, hits=2, hits_with_neighbours=0)
+
+
+def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
+    account, companion, wording = scene.account, scene.companion, shape.wording
+    now = db.now.astimezone(account.zone)
+    cast = Cast(companion.name, companion.persona, user_name(account, companion), now)
+    system = wording.system(cast)
+    # Recall's share is set aside whether used or not, so that it never moves the window.
+    recall_room = min(RECALL_TOKENS, shape.budget // 4)
+    room = shape.budget - tokens(system) - FRAME_TOKENS - recall_room
+    if room < FRAME_TOKENS:
+        raise ProviderFailure("too_long")
+
+    whole = [each.text for each in scene.awaiting]
+    said = budget.share(whole, room, CUT[shape.language])
+
+    def written(before: Message | None, message: Message) -> str:
+        new_sitting = before is None or message.at - before.at > SITTING_GAP
+        stamped = new_sitting and message.role == "user"
+        return wording.stamp(cast, message.at) + message.text if stamped else message.text
+
+    recent = window.read(
+        db,
+        companion.id,
+        end=scene.awaiting[0].position,
+        room=room - sum(map(tokens, filter(None, said))),
+        most_messages=shape.recent_messages,
+        longest=shape.budget // 4,
+        cost=lambda before, message: tokens(written(before, message)),
+    )
+    in_view = [each.seq for each in (*recent.messages, *scene.awaiting)]
+    query = Query(
+        "\n".join(whole)[-QUERY_CHARACTERS:],
+        context="\n".join(each.text[:500] for each in recent.messages[-CONTEXT_MESSAGES:]),
+        at=to_microseconds(db.now),
+        exclude=frozenset(in_view),
+    )
+    quotes = _quotes(_recall(db, recaller, scene, shape, query), query, cast, wording, recall_room)
+
+    last_at = recent.messages[-1].at if recent.messages else None
+    last = wording.last_turn(cast, last_at, list(quotes.values()), "\n\n".join(filter(None, said)))
+    earlier = [
+        Turn("user" if message.role == "user" else "assistant", written(before, message))
+        for before, message in zip([None, *recent.messages], recent.messages, strict=False)
+        if not message.text.isspace()
+    ]
+    return Built(
+        Prompt(system, _alternating([*earlier, Turn("user", last)])),
+        recent.moved_to,
+        held={"recent": in_view, "recalled": [each.seq for each in quotes]},
+        shortened=said != whole,
+    )
+
+
+def _recall(db: Db, recaller: Recaller, scene: Scene, shape: Shape, query: Query) -> list[Message]:
+    """The strong hits, best first, and then their neighbours."""
+    found: Sequence[Recalled] = ()
+    if shape.hits:
+        found = recaller.recall(
+            db,
+            scene.account,
+            scene.companion,
+            query,
+            limit=shape.hits,
+            with_neighbours=shape.hits_with_neighbours,
+        )
+    strong = [each for each in found if each.hit.strong]
+    wanted = [each.message for each in strong] + [n for each in strong for n in each.neighbours]
+    return [each for each in dict.fromkeys(wanted) if each.seq not in query.exclude]
+
+
+def _quotes(
+    wanted: Iterable[Message], query: Query, cast: Cast, wording: Wording, room: int
+) -> dict[Message, str]:
+    """As many as fit, in the order that they were said."""
+    quotes = {}
+    for message in wanted:
+        quote = wording.quote(cast, message, excerpt(message.text, query.text, QUOTE_BYTES))
+        if tokens(quote) <= room:
+            quotes[message] = quote
+            room -= tokens(quote)
+    return {each: quotes[each] for each in sorted(quotes, key=lambda each: each.position)}
+
+
+def _alternating(turns: list[Turn]) -> tuple[Turn, ...]:
+    if turns[0].role == "assistant":
+        turns = [Turn("user", OPENING), *turns]
+    runs = groupby(turns, key=lambda turn: turn.role)
+    return tuple(Turn(role, "\n\n".join(turn.text for turn in run)) for role, run in runs)

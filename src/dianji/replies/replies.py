@@ -1,0 +1,125 @@
+"""A reply's row, and its states. Writes need the account's lock.
+
+    waiting -> writing -> done | incomplete (some bubbles) | stopped, failed (none)
+
+A companion has at most one reply writing, and one waiting behind it. Only the first has a job.
+"""
+
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import bindparam, insert, select, update
+
+from dianji.accounts import calls
+from dianji.chat import answering, messages
+from dianji.companions.companions import Companion
+from dianji.core import events, jobs
+from dianji.core.database import Db
+from dianji.core.schemas import Notice
+from dianji.replies.schemas import State
+from dianji.replies.tables import replies
+
+JOB = "reply"
+
+
+@dataclass(frozen=True)
+class Reply:
+    id: int
+    companion_id: int
+    state: State
+    version: int
+    asked_at: datetime
+    due_at: datetime
+    reserved_call: int | None
+    answers_up_to: int
+    after_filter: bool
+    problem_code: str | None
+    problem_detail: str | None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in ("waiting", "writing")
+
+    @property
+    def problem(self) -> Notice | None:
+        if self.problem_code is None:
+            return None
+        return Notice(code=self.problem_code, detail=self.problem_detail or "")
+
+
+_COLUMNS = [replies.c[each.name] for each in fields(Reply)]
+_THIS = replies.c.id == bindparam("reply")
+_GET = select(*_COLUMNS).where(_THIS)
+_INSERT = insert(replies).returning(*_COLUMNS)
+_UPDATE = update(replies).where(_THIS)
+_LAST_TWO = (
+    select(*_COLUMNS)
+    .where(replies.c.companion_id == bindparam("companion"))
+    .order_by(replies.c.id.desc())
+    .limit(2)
+)
+
+
+def get(db: Db, reply_id: int) -> Reply:
+    return Reply(*db.execute(_GET, {"reply": reply_id}).one())
+
+
+def current(db: Db, companion_id: int) -> list[Reply]:
+    """The latest reply, after the one that it waits behind, if there is one."""
+    found = [Reply(*row) for row in db.execute(_LAST_TWO, {"companion": companion_id})]
+    return [each for each in found[1:] if each.is_open] + found[:1]
+
+
+def create(db: Db, companion: Companion, **values: object) -> Reply:
+    fixed = {"companion_id": companion.id, "state": "waiting", "version": 1, "asked_at": db.now}
+    reply = Reply(*db.execute(_INSERT, fixed | values).one())
+    _announce(db, companion, reply)
+    return reply
+
+
+def record(db: Db, reply: Reply, **values: object) -> None:
+    """Change what devices are not shown."""
+    db.execute(_UPDATE, {"reply": reply.id, **values})
+
+
+def move(
+    db: Db,
+    /,
+    companion: Companion,
+    reply: Reply,
+    state: State,
+    problem: Notice | None = None,
+    **more: Any,
+) -> Reply:
+    values = {
+        "state": state,
+        "problem_code": problem and problem.code,
+        "problem_detail": problem and problem.detail,
+        **more,
+    }
+    record(db, reply, **values)
+    _announce(db, companion, reply)
+    return replace(reply, **values)
+
+
+def add_bubble(db: Db, companion: Companion, reply: Reply, text: str) -> None:
+    messages.append(db, companion, "companion", text, reply_id=reply.id, version=reply.version)
+    answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
+
+
+def end(
+    db: Db, companion: Companion, reply: Reply, state: State, problem: Notice | None = None
+) -> None:
+    """End a reply and its job, and let the one behind it go."""
+    move(db, companion, reply, state, problem)
+    calls.release(db, companion.account_id, reply.reserved_call)
+    jobs.cancel(db, JOB, reply.id)
+    for following in current(db, companion.id):
+        if following.state == "waiting":
+            record(db, following, after_filter=problem is not None and problem.code == "filtered")
+            jobs.enqueue(db, JOB, companion.account_id, following.id, db.now)
+
+
+def _announce(db: Db, companion: Companion, reply: Reply) -> None:
+    events.publish(db, companion.account_id, "reply", companion.id, reply.id)

@@ -1,0 +1,114 @@
+"""One call's stream, turned into live text and stored bubbles."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+
+from dianji.chat import answering
+from dianji.companions.companions import Companion
+from dianji.core.database import Db
+from dianji.core.feed import Feed
+from dianji.core.jobs import Job
+from dianji.core.schemas import Notice
+from dianji.providers.failures import ProviderFailure
+from dianji.providers.prompts import Piece, StillWaiting, Usage
+from dianji.replies import replies
+from dianji.replies.bubbles import Splitter
+from dianji.replies.cleaning import Cleaner
+from dianji.replies.replies import Reply
+from dianji.replies.schemas import DraftEvent
+
+MOST_CHARACTERS = 64_000  # a model that goes on past this is stuck in a loop
+DRAFT_SECONDS = 0.04
+
+
+class Speech:
+    def __init__(
+        self, job: Job, feed: Feed, companion: Companion, reply: Reply, *, hold: bool
+    ) -> None:
+        self._job = job
+        self._feed = feed
+        self._companion = companion
+        self._reply = reply
+        self._splitter = Splitter()
+        self._characters = 0
+        self._noted = False
+        self._next_draft: asyncio.TimerHandle | None = None
+        self._drafted_at = 0.0
+        self.cleaner = Cleaner(hold=hold)
+        self.usage: Usage | None = None
+        self.bubbles = 0
+        # The bubbles still to be stored, together with the reply's end.
+        self.last: list[str] = []
+
+    async def hear(
+        self, pieces: AsyncGenerator[Piece], still_waiting: Notice
+    ) -> ProviderFailure | None:
+        """Follow the stream to its end, and answer how it failed, if it did."""
+        try:
+            async with aclosing(pieces):
+                async for piece in pieces:
+                    if isinstance(piece, Usage):
+                        self.usage = piece
+                    elif isinstance(piece, StillWaiting):
+                        await self._note(still_waiting)
+                    else:
+                        await self._take(piece)
+        except ProviderFailure as failure:
+            self.last = self._splitter.finish()
+            return failure
+        finally:
+            self._hide_draft()
+        self.last = self._splitter.feed(self.cleaner.finish()) + self._splitter.finish()
+        return None if self.has_spoken else ProviderFailure("empty")
+
+    @property
+    def has_spoken(self) -> bool:
+        return bool(self.bubbles or self.last)
+
+    def add_bubbles(self, db: Db, texts: Sequence[str]) -> None:
+        for text in texts:
+            replies.add_bubble(db, self._companion, self._reply, text)
+
+    async def _take(self, chunk: str) -> None:
+        if self._noted:
+            await self._note(None)
+        cleaned = self.cleaner.feed(chunk)
+        if cleaned.take_back:
+            await self._take_back()
+        self._characters += len(cleaned.text)
+        if self._characters > MOST_CHARACTERS:
+            raise ProviderFailure("broke_off")
+        if finished := self._splitter.feed(cleaned.text):
+            # Stop stores the draft, which must therefore never repeat a stored bubble.
+            self._hide_draft()
+            await self._job.step(self.add_bubbles, finished)
+            self.bubbles += len(finished)
+        if cleaned.text or cleaned.take_back:
+            self._schedule_draft()
+
+    async def _take_back(self) -> None:
+        self._hide_draft()
+        self._splitter, self.bubbles, self._characters = Splitter(), 0, 0
+        await self._job.step(answering.withdraw, self._companion, self._reply.id, keep_hidden=False)
+
+    async def _note(self, notice: Notice | None) -> None:
+        self._noted = notice is not None
+        await self._job.step(replies.move, self._companion, self._reply, "writing", notice)
+
+    def _schedule_draft(self) -> None:
+        if self._next_draft is None:
+            loop = asyncio.get_running_loop()
+            self._next_draft = loop.call_at(self._drafted_at + DRAFT_SECONDS, self._show_draft)
+
+    def _show_draft(self) -> None:
+        self._next_draft, self._drafted_at = None, asyncio.get_running_loop().time()
+        slug, reply_id = self._companion.slug, self._reply.id
+        draft = DraftEvent(companion=slug, reply_id=reply_id, text=self._splitter.draft)
+        self._feed.show(self._companion.account_id, "draft", reply_id, draft)
+
+    def _hide_draft(self) -> None:
+        if self._next_draft:
+            self._next_draft.cancel()
+            self._next_draft = None
+        self._feed.hide(self._companion.account_id, "draft", self._reply.id)

@@ -1,0 +1,185 @@
+"""The reply job: wait out the burst, build the prompt, call the model, and end the reply."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from dianji.accounts import accounts, calls
+from dianji.chat import answering
+from dianji.companions import companions
+from dianji.core.database import Db
+from dianji.core.errors import OverLimit
+from dianji.core.feed import Feed
+from dianji.core.jobs import Job
+from dianji.core.schemas import Notice
+from dianji.core.settings import Settings
+from dianji.memory.recalling import Recaller
+from dianji.providers.chat_models import ChatModels, Chosen
+from dianji.providers.downloads import BUSY, Downloads
+from dianji.providers.failures import ProviderFailure
+from dianji.replies import budget, prompt, remedies, replies, window
+from dianji.replies.notices import notice
+from dianji.replies.prompt import Built, Scene
+from dianji.replies.remedies import Attempt
+from dianji.replies.replies import Reply
+from dianji.replies.speech import Speech
+
+MOST_STARTS = 4  # a reply that keeps crashing the job, or the server, is given up
+DOWNLOAD_POLL = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class Writer:
+    settings: Settings
+    feed: Feed
+    models: ChatModels
+    downloads: Downloads
+    recaller: Recaller
+
+    async def run(self, job: Job) -> None:
+        if writing := await job.step(self._begin, job):
+            await (writing.write() if writing.reply.state == "writing" else writing.get_ready())
+
+    def _begin(self, db: Db, job: Job) -> "Writing | None":
+        reply = replies.get(db, job.subject)
+        account, companion = (
+            accounts.get(db, job.account_id),
+            companions.get(db, reply.companion_id),
+        )
+        language = account.language
+        scene = Scene(account, companion, answering.awaiting(db, companion.id))
+        if reply.state == "writing" and answering.bubble_count(db, reply.id):
+            replies.end(db, companion, reply, "incomplete", notice("interrupted", language))
+        elif job.attempts > MOST_STARTS:
+            replies.end(db, companion, reply, "failed", notice("internal", language))
+        elif not scene.awaiting:  # the reply before it, made again after a crash, answered them
+            replies.end(db, companion, reply, "done")
+        elif chosen := self.models.choose(db, account):
+            if reply.due_at <= db.now:
+                last = max(each.seq for each in scene.awaiting)
+                reply = replies.move(db, companion, reply, "writing", answers_up_to=last)
+            return Writing(self, job, scene, reply, chosen)
+        elif self.downloads.view(language).chat.state in (*BUSY, "ready"):
+            if reply.problem_code != "downloading":
+                replies.move(db, companion, reply, "waiting", notice("downloading", language))
+            job.postpone(db, db.now + DOWNLOAD_POLL)
+        else:
+            replies.end(db, companion, reply, "failed", notice("no_model", language))
+        return None
+
+
+@dataclass(frozen=True)
+class Writing:
+    writer: Writer
+    job: Job
+    scene: Scene
+    reply: Reply
+    chosen: Chosen
+
+    async def get_ready(self) -> None:
+        """Spend the burst's wait on loading the index and the model's client."""
+        await self.job.database.reading(self.writer.recaller.warm, self.scene.companion)
+        with suppress(ProviderFailure):  # it is told when the reply is due
+            await self.writer.models.prepare(self.chosen)
+        await self.job.step(self._wait_for_burst)
+
+    async def write(self) -> None:
+        language = self.scene.account.language
+        attempt: Attempt | None = Attempt(self.chosen, prompt.shape_for(self.chosen, language))
+        try:
+            while attempt:
+                if attempt.pause:
+                    await self._pause(
+                        attempt.pause, self.chosen.notice("retrying", language, attempt.pause)
+                    )
+                attempt = await self._try(attempt)
+        except ProviderFailure as failure:
+            await self.job.step(self._fail, self.chosen.notice(failure.code, language))
+        except OverLimit as over:
+            await self.job.step(self._fail, Notice(code=over.code, detail=over.detail))
+
+    async def _try(self, attempt: Attempt) -> Attempt | None:
+        """Make one call. Then end the reply, or answer what to try next."""
+        writer, chosen, language = self.writer, attempt.chosen, self.scene.account.language
+        built = await self.job.database.reading(
+            prompt.build, writer.recaller, self.scene, attempt.shape
+        )
+        await writer.models.prepare(chosen)
+        await self._count_call(built)
+        hold = chosen.traits.bare_reasoning
+        speech = Speech(self.job, writer.feed, self.scene.companion, self.reply, hold=hold)
+        pieces = writer.models.stream(chosen, built.prompt)
+        failure = await speech.hear(pieces, chosen.notice("still_waiting", language))
+        if failure is None or speech.has_spoken:
+            await self.job.step(self._end, chosen, built, speech, failure)
+            return None
+        following = remedies.after(
+            attempt, failure, prompt_tokens=built.tokens, after_filter=self.reply.after_filter
+        )
+        if following is None:
+            raise failure
+        return following
+
+    async def _count_call(self, built: Built) -> None:
+        """A first call has its reservation; one made again may have to wait for the next minute."""
+        try:
+            await self.job.step(self._start_call, built)
+        except OverLimit as over:
+            if over.code != "minute_limit":
+                raise
+            await self._pause(over.seconds, Notice(code=over.code, detail=over.detail))
+            await self.job.step(self._start_call, built)
+
+    async def _pause(self, seconds: float, why: Notice) -> None:
+        await self.job.step(replies.move, self.scene.companion, self.reply, "writing", why)
+        await asyncio.sleep(seconds)
+        await self.job.step(replies.move, self.scene.companion, self.reply, "writing")
+
+    def _wait_for_burst(self, db: Db) -> None:
+        self.job.postpone(db, replies.get(db, self.reply.id).due_at)
+
+    def _start_call(self, db: Db, built: Built) -> None:
+        calls.make(
+            db,
+            self.writer.settings,
+            self.scene.account,
+            on_server_model=self.chosen.is_servers,
+            reserved=self.reply.reserved_call,
+        )
+        replies.record(db, self.reply, held=built.held)
+
+    def _end(
+        self, db: Db, chosen: Chosen, built: Built, speech: Speech, failure: ProviderFailure | None
+    ) -> None:
+        account, companion = self.scene.account, self.scene.companion
+        speech.add_bubbles(db, speech.last)
+        if speech.usage:
+            replies.record(db, self.reply, **asdict(speech.usage))
+        if built.window_moved_to:
+            window.move(db, companion.id, built.window_moved_to)
+        if failure:
+            replies.end(
+                db,
+                companion,
+                self.reply,
+                "incomplete",
+                chosen.notice(failure.code, account.language),
+            )
+            return
+        learnt = chosen.having(bare_reasoning=speech.cleaner.bare_reasoning)
+        if speech.usage:
+            learnt = learnt.having(
+                token_ratio=budget.ratio(speech.usage.input_tokens, built.tokens)
+            )
+        if learnt != self.chosen:
+            learnt.remember(db, account.id)
+        remark = notice("shortened", account.language) if built.shortened else None
+        replies.end(db, companion, self.reply, "done", remark)
+
+    def _fail(self, db: Db, problem: Notice) -> None:
+        companion, reply = self.scene.companion, self.reply
+        if problem.code == "filtered":
+            # Left waiting, they would be part of every later reply's newest message.
+            answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
+        replies.end(db, companion, reply, "failed", problem)

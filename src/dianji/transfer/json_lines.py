@@ -1,0 +1,69 @@
+"""Reads Dianji's own archive format: JSON Lines of `{id, role, at, text}`."""
+
+import io
+from collections.abc import Iterator
+from typing import IO, Annotated
+
+from charset_normalizer import from_bytes
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from dianji.chat.schemas import MessageId
+from dianji.core.errors import Invalid, TooLarge
+from dianji.core.problems import describe
+from dianji.core.schemas import Time
+from dianji.core.words import Role
+
+LINE_CHARACTERS = 8_000_000
+SAMPLE_BYTES = 1024**2
+# In order of preference: some UTF-8 is also valid GB18030, and then means nothing.
+ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+
+
+class Line(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: MessageId
+    role: Annotated[Role, BeforeValidator(lambda role: str(role).strip().lower())]
+    at: Time
+    text: str = Field(min_length=1)
+
+
+def read(file: IO[bytes]) -> Iterator[Line]:
+    """Every line from the file's start. A bad one is an error that names it."""
+    text = io.TextIOWrapper(file, _encoding(file))
+    number = 0
+    try:
+        while line := text.readline(LINE_CHARACTERS + 1):
+            number += 1
+            if len(line) > LINE_CHARACTERS:
+                detail = f"Line {number} is longer than {LINE_CHARACTERS:,} characters."
+                raise TooLarge("too_large", detail)
+            if line := line.lstrip("\ufeff").strip():
+                yield Line.model_validate_json(line)
+    except ValidationError as error:
+        raise _refusal(f"Line {number}: {describe(error.errors())}.") from None
+    except UnicodeError:
+        raise _refusal(f"The text after line {number} is damaged. Save it as UTF-8.") from None
+    finally:
+        text.detach()
+
+
+def _encoding(file: IO[bytes]) -> str:
+    file.seek(0)
+    sample = file.read(SAMPLE_BYTES)
+    file.seek(0)
+    if len(sample) == SAMPLE_BYTES:  # end it between lines, not inside a character
+        sample = sample[: max(sample.rfind(b"\n{"), sample.rfind(b"\n\0{"), 0)]
+    possible = {
+        name
+        for match in from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0)
+        for name in match.could_be_from_charset
+    }
+    for name in ENCODINGS:
+        if name in possible:
+            return name
+    raise _refusal("This is not text in UTF-8, UTF-16 or GB18030.")
+
+
+def _refusal(cause: str) -> Invalid:
+    return Invalid("bad_archive", f"{cause} Nothing was imported.")

@@ -1,0 +1,100 @@
+import logging
+import os
+import secrets
+from contextlib import ExitStack
+
+import hypothesis
+import pytest
+from sqlalchemy import NullPool, create_engine, make_url
+
+from dianji.core.settings import Settings
+from tests.support.process import Installation
+from tests.support.scripted_model import ScriptedModel
+from tests.support.server import MovableClock, Server
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgresql", metavar="URL", help="a server on which tests may make databases"
+    )
+
+
+@pytest.fixture(autouse=True)
+def _no_real_data(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if name.startswith("DIANJI_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("DIANJI_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """Runs a test on each database. To use SQLite alone, override this to return None."""
+    if request.param == "sqlite":
+        yield None
+        return
+    given = request.config.getoption("--postgresql")
+    if not given:
+        pytest.skip("PostgreSQL is absent: name a server with --postgresql")
+    url, name = make_url(given), f"dianji_test_{secrets.token_hex(6)}"
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT", poolclass=NullPool
+    )
+    with engine.connect() as admin:
+        admin.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield url.set(database=name).render_as_string(hide_password=False)
+        admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def clock():
+    return MovableClock()
+
+
+@pytest.fixture
+def base_settings(tmp_path, database_url, model):
+    """No encoder, no local model, and the scripted model as the server's own."""
+    return {
+        "data": tmp_path / "data",
+        "cache": tmp_path / "cache",
+        "database_url": database_url,
+        "encoder": "none",
+        "model_url": model.url,
+        "model_name": "scripted",
+    }
+
+
+@pytest.fixture
+def start_server(base_settings, clock, caplog):
+    """Starts a server with some settings changed. An error in its log fails the test."""
+
+    def start(*, guard=None, **changed):
+        return stack.enter_context(Server(Settings(**base_settings | changed), clock, guard=guard))
+
+    with ExitStack() as stack:
+        yield start
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert not errors, logging.Formatter().format(errors[0])
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
+
+
+@pytest.fixture
+def phone(server):
+    return server.phone()
+
+
+@pytest.fixture
+def installation(base_settings):
+    return Installation(**base_settings)

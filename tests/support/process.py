@@ -1,0 +1,80 @@
+"""The `dianji` command, run as its users run it."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.support.phone import eventually
+
+
+class Installation:
+    """One data folder, and the commands that are run on it."""
+
+    def __init__(self, data, command=(sys.executable, "-m", "dianji"), **settings):
+        self.data = Path(data)
+        self.command = list(command)
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("DIANJI_")}
+        named = {f"DIANJI_{k.upper()}": str(v) for k, v in settings.items() if v is not None}
+        self.environment = inherited | named | {"DIANJI_DATA": str(data), "PYTHONUTF8": "1"}
+
+    def run(self, *arguments, typed=""):
+        return subprocess.run(
+            [*self.command, *arguments],
+            env=self.environment,
+            cwd=self.data.parent,
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+
+    def output(self, *arguments, typed=""):
+        done = self.run(*arguments, typed=typed)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def token(self):
+        return self.output("token", "create").strip()
+
+    def serve(self, *arguments, port=0):
+        return ServerProcess(self, ["serve", "--port", str(port), *arguments])
+
+
+class ServerProcess:
+    def __init__(self, installation, arguments):
+        folder = installation.data.parent
+        with tempfile.NamedTemporaryFile(dir=folder, suffix=".log", delete=False) as log:
+            self._log = Path(log.name)
+            self.process = subprocess.Popen(
+                [*installation.command, *arguments],
+                env=installation.environment,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    def __enter__(self):
+        eventually(lambda: "Ctrl+C" in self.printed or self.process.poll() is not None, 60)
+        assert self.process.poll() is None, self.printed
+        self.url = re.search(r"running at (\S+)", self.printed)[1]
+        self.port = int(self.url.rpartition(":")[2])
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        try:
+            self.process.wait(20)
+        finally:
+            self.kill()
+
+    @property
+    def printed(self):
+        return self._log.read_text("utf-8", errors="replace")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
