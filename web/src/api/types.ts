@@ -2,11 +2,11 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
-export type Account = Schemas["Account"];
-export type Companion = Schemas["Companion"];
-export type Message = Schemas["Message"];
-export type Reply = Schemas["Reply"];
-export type Preset = Schemas["Preset"];
-export type Model = Schemas["Model"];
-export type LocalModel = Schemas["LocalModel"];
-export type ServerSettings = Schemas["ServerSettings"];
+export type Account = Schemas["AccountView"];
+export type Companion = Schemas["CompanionView"];
+export type Message = Schemas["MessageView"];
+export type Reply = Schemas["ReplyView"];
+export type Preset = Schemas["PresetView"];
+export type Model = Schemas["ModelView"];
+export type LocalModel = Schemas["LocalModelView"];
+export type ServerSettings = Schemas["ServerView"];

@@ -86,7 +86,8 @@ export class SignedIn {
         void this.chats.get(event.companion)?.load();
         break;
       default:
-        this.chats.get(event.companion)?.receive(event);
+        // Also a chat not yet opened, since no load would bring its bubble in progress.
+        this.chat(event.companion).receive(event);
     }
   }
 }

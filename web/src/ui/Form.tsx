@@ -52,7 +52,15 @@ function Field({ label, hint, children }: Labelled & { children: Control }) {
 type TextProps = Labelled &
   Pick<
     InputHTMLAttributes,
-    "autocomplete" | "required" | "placeholder" | "minLength" | "maxLength" | "min" | "max" | "step"
+    | "autocomplete"
+    | "readOnly"
+    | "required"
+    | "placeholder"
+    | "minLength"
+    | "maxLength"
+    | "min"
+    | "max"
+    | "step"
   > & {
     value: Signal<string>;
     type?: "text" | "password" | "url" | "number";

@@ -6,7 +6,7 @@ import { Button } from "../../ui/Button";
 import { Notice, ProblemNotice } from "../../ui/Notice";
 import { useSecondsUntil } from "../../ui/useSecondsUntil";
 import type { Chat } from "./chat";
-import type { Replies } from "./replies";
+import { type Replies, wasStopped } from "./replies";
 
 /** What the app has to say about the reply. It never looks like the companion's own words. */
 export function ReplyNotice({ replies }: { replies: Replies }) {
@@ -49,7 +49,7 @@ function Outcome({ replies }: { replies: Replies }) {
   const reply = replies.writing.value ?? replies.latest.value;
   if (!reply) return null;
   const { state, problem } = reply;
-  if (state === "stopped") return <Remark text={text.stopped} />;
+  if (wasStopped(reply)) return <Remark text={text.stopped} />;
   if (state !== "failed" && state !== "incomplete") {
     return problem ? <Remark text={explain(problem)} /> : null;
   }
@@ -77,10 +77,11 @@ const ICONS = { now: Zap, stop: Square, retry: RotateCcw };
 function nextAction({ replies, history }: Chat): keyof typeof ICONS | undefined {
   if (replies.writing.value) return "stop";
   if (replies.waiting.value) return replies.waiting.value.problem ? "stop" : "now";
-  const state = replies.latest.value?.state;
+  const latest = replies.latest.value;
+  const state = latest?.state;
   const unanswered = history.messages.value?.at(-1)?.role === "user";
   if (replies.heldUntil.value) return unanswered || state === "done" ? "now" : "retry";
-  if (state === "stopped") return "retry";
+  if (latest && wasStopped(latest)) return "retry";
   // A failure's notice has its own Retry.
   if (state === "failed" || state === "incomplete") return undefined;
   return unanswered && replies.problem.value?.code !== "nothing_to_answer" ? "now" : undefined;

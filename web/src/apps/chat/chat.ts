@@ -40,6 +40,7 @@ export class Chat {
   }
 
   readonly load = async (): Promise<void> => {
+    if (!this.opened) return;
     const events: ChatEvent[] = [];
     this.sinceLoad = events;
     this.problem.value = null;

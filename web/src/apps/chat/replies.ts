@@ -11,6 +11,10 @@ const ACTIONS = {
   retry: "/api/companions/{slug}/reply/retry",
 } as const;
 
+/** A reply that the user stopped after its first words is incomplete, with no problem. */
+export const wasStopped = (reply: Reply) =>
+  reply.state === "stopped" || (reply.state === "incomplete" && !reply.problem);
+
 const isOpen = (reply: Reply) => reply.state === "waiting" || reply.state === "writing";
 
 /** A companion's latest reply, the bubble in progress, and what the user can do about them. */
@@ -48,15 +52,12 @@ export class Replies {
 
   change(reply: Reply): void {
     this.changes++;
-    const known = this.items.value;
-    const isKnown = known.some((old) => old.id === reply.id);
-    if (reply.state === "waiting" || (!isKnown && isOpen(reply))) this.heldUntil.value = 0;
+    const others = this.items.value.filter((other) => other.id !== reply.id);
+    const all = [...others, reply].sort((a, b) => a.id - b.id);
+    const isNew = reply.state === "waiting" && !this.waiting.value;
+    if (isNew) this.heldUntil.value = 0;
     this.problem.value = null;
-    this.set(
-      isKnown
-        ? known.map((old) => (old.id === reply.id ? reply : old))
-        : [...known.filter(isOpen), reply],
-    );
+    this.set(all.filter((one) => isOpen(one) || one === all.at(-1)));
   }
 
   hold(limit: Problem): void {

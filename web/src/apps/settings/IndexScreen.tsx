@@ -1,17 +1,16 @@
-import { answer, api } from "../../api/client";
 import type { Companion } from "../../api/types";
 import { t } from "../../i18n";
 import { formatNumber } from "../../i18n/format";
 import { Screen } from "../../shell/Screen";
 import { Pending } from "../../ui/State";
-import { Download, type Source } from "./model/Download";
+import { Download, type Source, startDownload } from "./model/Download";
 import { IndexProgress, useIndex } from "./useIndex";
 
 export function IndexScreen({ companion }: { companion: Companion }) {
   const text = t().settings;
   const { data, problem, reload } = useIndex(companion.slug);
   async function download(body: Source): Promise<void> {
-    await answer(api.POST("/api/local-models/encoder", { body }));
+    await startDownload("encoder", body);
     reload();
   }
   const encoder = data?.encoder;

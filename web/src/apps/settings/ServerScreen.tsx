@@ -24,7 +24,7 @@ function ServerForm({ initial }: { initial: ServerSettings }) {
   const perMinute = useSignal(String(initial.calls_per_minute));
   const perDay = useSignal(String(initial.calls_per_day));
   const serverPerDay = useSignal(String(initial.server_calls_per_day));
-  const proxy = useSignal(initial.proxy ?? "");
+  const proxy = useSignal(initial.proxy);
 
   const save = useAction(async () => {
     // Only what changed: the proxy comes without its password, which sending it back would lose.
@@ -34,13 +34,13 @@ function ServerForm({ initial }: { initial: ServerSettings }) {
       calls_per_minute: changed(Number(perMinute.value), old.calls_per_minute),
       calls_per_day: changed(Number(perDay.value), old.calls_per_day),
       server_calls_per_day: changed(Number(serverPerDay.value), old.server_calls_per_day),
-      proxy: changed(proxy.value.trim(), old.proxy ?? ""),
+      proxy: changed(proxy.value.trim(), old.proxy),
     };
     stored.value = await answer(api.PATCH("/api/server", { body }));
-    proxy.value = stored.value.proxy ?? "";
+    proxy.value = stored.value.proxy;
   });
 
-  const count = { type: "number", min: 1, required: true } as const;
+  const count = { type: "number", min: 0, required: true } as const;
   return (
     <Form onSubmit={save.run} onEdit={save.reset}>
       <p class="hint">{text.limitsText}</p>

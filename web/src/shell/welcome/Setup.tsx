@@ -48,7 +48,8 @@ function SetupForm(props: { token: string; isNew: boolean; knownName: string }) 
       <Form onSubmit={setUp.run}>
         <TextField
           label={text.name}
-          hint={text.nameHint}
+          hint={props.isNew ? text.nameHint : undefined}
+          readOnly={!props.isNew}
           value={name}
           autocomplete="username"
           maxLength={64}

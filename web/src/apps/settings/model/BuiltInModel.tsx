@@ -5,7 +5,7 @@ import { Notice, ProblemNotice } from "../../../ui/Notice";
 import { Pending } from "../../../ui/State";
 import { useAction } from "../../../ui/useAction";
 import { useLoad } from "../../../ui/useLoad";
-import { Download, isBusy, type Source } from "./Download";
+import { Download, isBusy, type Source, startDownload } from "./Download";
 
 export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDone?: () => void }) {
   const text = t().model;
@@ -20,7 +20,7 @@ export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDo
     (onDone ?? onChange)();
   });
   async function download(body: Source): Promise<void> {
-    await answer(api.POST("/api/local-models/chat", { body }));
+    await startDownload("chat", body);
     await choose();
     local.reload();
     onChange();

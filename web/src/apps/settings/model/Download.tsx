@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { ArrowDownToLine } from "lucide-preact";
+import { answer, api } from "../../../api/client";
 import type { LocalModel } from "../../../api/types";
 import { t } from "../../../i18n";
 import { formatBytes } from "../../../i18n/format";
@@ -14,6 +15,9 @@ export interface Source {
   mirror?: string;
   folder?: string;
 }
+
+export const startDownload = (which: "chat" | "encoder", body: Source) =>
+  answer(api.POST("/api/local-models/{which}", { params: { path: { which } }, body }));
 
 export const isBusy = (model: LocalModel) =>
   model.state === "downloading" || model.state === "converting";
@@ -33,12 +37,15 @@ export function Download(props: { model: LocalModel; onStart: (source: Source) =
   const { model } = props;
   const mirror = useSignal("");
   const folder = useSignal("");
-  const start = useAction(() =>
-    props.onStart({
-      mirror: mirror.value.trim() || undefined,
+  const mirrorWasSent = useSignal(false);
+  const start = useAction(() => {
+    // The server keeps a mirror until it is sent an empty one.
+    mirrorWasSent.value ||= mirror.value.trim() !== "";
+    return props.onStart({
+      mirror: mirrorWasSent.value ? mirror.value.trim() : undefined,
       folder: folder.value.trim() || undefined,
-    }),
-  );
+    });
+  });
   const busy = isBusy(model);
   const label = folder.value.trim()
     ? text.useFolder

@@ -21,7 +21,7 @@ const numberOrNone = (text: string) => (text.trim() ? Number(text) : undefined);
 
 export function OwnModel({ model, presets, label, onSaved }: Props) {
   const text = t().model;
-  const stored = model.source === "own" ? model : undefined;
+  const stored = model.preset ? model : undefined;
   const presetId = useSignal(stored?.preset ?? presets[0]?.id ?? "");
   const preset = presets.find(({ id }) => id === presetId.value);
   const url = useSignal(stored?.url ?? preset?.url ?? "");
@@ -105,7 +105,8 @@ export function OwnModel({ model, presets, label, onSaved }: Props) {
           placeholder={String(preset?.budget ?? "")}
           value={budget}
           type="number"
-          min={1}
+          min={1500}
+          max={1_000_000}
         />
         <TextField
           label={text.temperature}
