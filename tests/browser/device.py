@@ -1,0 +1,111 @@
+"""A phone's browser, and its tabs, as a user handles them."""
+
+from playwright.sync_api import expect
+
+NAME = "Mei"
+PASSWORD = "osmanthus tea"
+# Leads to this machine, but to the browser it is as insecure as a LAN address.
+LAN_NAME = "dianji.test"
+
+
+def set_up_owner(server):
+    """Sets the owner up, and answers the cookies of the device that did it."""
+    body = {
+        "token": server.setup_link().partition("=")[2],
+        "display_name": NAME,
+        "password": PASSWORD,
+        "language": "en",
+        "time_zone": "Asia/Shanghai",
+    }
+    return server.phone(None).http.post("/api/setup", json=body).raise_for_status().cookies
+
+
+class Device:
+    def __init__(self, browser, server, **options):
+        self.server = server
+        self.faults = []
+        defaults = {"viewport": {"width": 390, "height": 844}, "locale": "en-GB"}
+        self.context = browser.new_context(base_url=server.url, **defaults | options)
+        self.context.set_default_timeout(15_000)
+        self.context.on("console", self._note)
+        self.context.on("weberror", lambda error: self.faults.append(str(error.error)))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+
+    def _note(self, message):
+        # Chromium reports every refused request, and the tests cause many on purpose.
+        refused = message.text.startswith("Failed to load") and "/api/" in message.location["url"]
+        if message.type == "error" and not refused:
+            self.faults.append(message.text)
+
+    def signed_in(self):
+        cookies = set_up_owner(self.server).items()
+        url = self.server.url
+        self.context.add_cookies([{"name": k, "value": v, "url": url} for k, v in cookies])
+        return self
+
+    def open(self, url="/"):
+        page = self.context.new_page()
+        page.goto(url)
+        return Tab(page)
+
+    def open_chat(self, slug="default"):
+        tab = self.open(f"/#/chat/{slug}")
+        expect(tab.composer).to_be_visible()
+        expect(tab.page.get_by_role("status", name="Loading")).to_have_count(0)
+        return tab
+
+
+class Tab:
+    def __init__(self, page):
+        self.page = page
+        self.composer = page.get_by_role("textbox", name="Message")
+        self.bubbles = page.get_by_role("log").locator(".bubble")
+        self.draft = page.locator(".draft .bubble")
+        self.alert = page.get_by_role("alert")
+        self.scroller = page.locator(".scroller")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def shows(self, text):
+        expect(self.page.get_by_text(text)).to_be_visible()
+
+    def send(self, text):
+        self.composer.fill(text)
+        self.composer.press("Enter")
+
+    def ask(self, text):
+        """Send, and cut short the wait for more messages."""
+        with self.page.expect_response(lambda response: response.url.endswith("/messages")) as sent:
+            self.send(text)
+        self.page.request.post(sent.value.url.removesuffix("messages") + "reply")
+
+    def sign_in(self, password=PASSWORD):
+        self.field("Your name").fill(NAME)
+        self.field("Password").fill(password)
+        self.press("Sign in")
+
+    def switch_to(self, name):
+        self.page.get_by_title("Switch companion").click()
+        self.page.get_by_role("dialog").get_by_role("button", name=name).click()
+
+    def set_hidden(self, hidden):
+        """Headless Chromium never hides a tab, so tell the page what a locked phone would."""
+        self.page.evaluate(
+            """hidden => {
+                Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
