@@ -68,8 +68,8 @@ TIME_WORD = _any_of(
     (?:last|next|this)_(?:night|week|month|year|spring|summer|autumn|fall|winter)
     (?:mon|tues|wednes|thurs|fri|satur|sun)day (?:19|20)\d\d \d\d?(?:st|nd|rd|th)
     january february march april june july august september october november december""",
-    r"""[今昨前明后][天晚年早] 去年 [上下这]个?(?:周|月|星期|礼拜) (?:周|星期|礼拜)[一二三四五六日天末]
-    [\d一二三四五六七八九十][月号点]""",
+    r"""[今昨前明后][天晚年早] 去年 [上下这]个?(?:周|月|星期|礼拜)
+    (?:周|星期|礼拜)[一二三四五六日天末] [\d一二三四五六七八九十][月号点]""",
 )
 
 # What follows is used on queries alone.
@@ -80,14 +80,15 @@ ASKS_WHEN = _any_of(
 )
 ASKS_NOW = _any_of("now currently current these_days nowadays still latest", "现在 目前 如今 最新")
 COMPANION_SAID = _any_of(
-    """you(?:'d|'ve|_had|_have|_once)?_(?:said|say|told|tell_me_(?:to|about)|gave|give|wrote
-    |(?:recommend|suggest|mention|promis|provid|list|advis)[a-z]*)""".replace("\n    ", ""),
+    """you(?:'ve|_had|_have|_once)?_(?:said|say|told|tell_me|gave|give|wrote)
+    you(?:'ve|_had|_have|_once)?_(?:recommend|suggest|mention|promis|provid|list|advis)[a-z]*""",
     "你[^我,。]{0,4}(?:[跟给和对帮替]我)?(?:说|讲|推荐|建议|提|答应|教|写|起|取)",
 )
 # The wrapping of a question, which says nothing of its subject.
 FRAME = _any_of(
     """(?:(?:do|can|could)_you_)?(?:still_)?(?:remember|recall|remind_me) do_you_know
-    (?:(?:can|could)_you_)?tell_me (?:kinds?|types?|sorts?)_of how_(?:many|often)""",
+    (?:(?:can|could)_you_|(?<!you_))tell_me
+    (?:can|could|would)_you (?:kinds?|types?|sorts?)_of how_(?:many|often)""",
     "你?还?记不记得 你?还?记得 你知道 告诉我 来着 什么时候 什么 怎么样? 是不是 有没有 多少",
 )
 TELLING = _any_of(
@@ -99,11 +100,13 @@ PLEASANTRY = _any_of(
     h+m+ m+h?m+ u+[hm]+ o+h+ a+[hw]+ wow (?:ha|he){2,}h? lol lmao hi hey hello bye goodbye
     morning evening afternoon night goodnight gn thanks? thx ty please sorry see_(?:you|ya) later
     got_it i_see sounds sweet_dreams sleep_well love_you miss_you talk_soon what's_up""",
-    """[嗯哦噢喔啊哈嘿呵嘻哎唉呃额哇嗨] 晚安 早安 午安 (?:早上|晚上|下午|中午)好 你好 拜拜 再见 明天见
-    谢谢 多谢 谢啦 知道了 明白了? 收到 没事 没问题 可以 好梦 睡了 想你 爱你 [好行对早喽咯滴哒]""",
+    """[嗯哦噢喔啊哈嘿呵嘻哎唉呃额哇嗨] 晚安 早安 午安 (?:早上|晚上|下午|中午)好 你好 拜拜 再见
+    明天见 谢谢 多谢 谢啦 知道了 明白了? 收到 没事 没问题 可以 好梦 睡了
+    想你 爱你 [好行对早喽咯滴哒]""",
 )
 # Words that point at something said a moment ago.
 POINTER = _any_of(
-    "it that this those these them they ones? another others? else he she him her (?:what|how)_about",
+    """it that this those these them they ones? another others? else he she him her
+    (?:what|how)_about""",
     "[这那哪][个些种家款样里边] 它 (?<!其)[他她] 别的 其他 还有 更 一?点的 然后呢 后来呢",
 )

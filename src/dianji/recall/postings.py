@@ -90,8 +90,9 @@ class Postings:
     def slots(self, terms: NDArray[np.uint32]) -> NDArray[np.intp]:
         """The slots that hold the first term, then those that hold the second, and so on."""
         found = [
-            (segment, *(bounds.tolist() for bounds in segment.spans(terms)))
+            (segment, starts.tolist(), ends.tolist())
             for segment in self._segments
+            for starts, ends in [segment.spans(terms)]
         ]
         runs = [
             (segment.offsets[starts[term] : ends[term]], segment.first_slot)

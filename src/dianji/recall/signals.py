@@ -100,9 +100,8 @@ def from_meaning(
 
     # A message that still waits for its vector is taken to mean what its words suggest.
     waiting = ~arm.knows(around)
-    guess = _Z_OF_BEST_WORDS * np.stack(
-        [words[n] for n in ("words_before", "words", "words_after")]
-    )
+    shared = np.array([words[name] for name in ("words_before", "words", "words_after")], float)
+    guess = _Z_OF_BEST_WORDS * shared
     plain, centred = np.where(waiting, guess, plain), np.where(waiting, guess, centred)
 
     _, sitting = np.unique(positions - timeline.place.values[positions], return_inverse=True)

@@ -78,7 +78,7 @@ class WordArm:
         """BM25's factor for length: a term counts for more in a short message."""
         usual = max(self._timeline.total_length / len(self._timeline), 1)
         lengths = self._timeline.length.values[positions].astype(np.float32)
-        return (_K1 + 1) / (lengths * np.float32(_K1 * _B / usual) + np.float32(1 + _K1 * (1 - _B)))
+        return np.asarray((_K1 + 1) / (lengths * (_K1 * _B / usual) + (1 + _K1 * (1 - _B))))
 
     def introduced(self, positions: NDArray[np.intp]) -> NDArray[np.float32]:
         """The score of the terms that nobody had said before each message."""
