@@ -102,36 +102,36 @@ REFUSALS = [
 @pytest.mark.parametrize(
     ("preset", "status", "body", "code"), REFUSALS, ids=[f"{r[0]}-{r[1]}-{r[3]}" for r in REFUSALS]
 )
-async def test_a_refusal_is_named_after_one_attempt(remote, server, preset, status, body, code):
-    server.will_fail(status, body)
+async def test_a_refusal_is_named_after_one_attempt(remote, model, preset, status, body, code):
+    model.will_fail(status, body)
 
-    outcome = await ask(remote, endpoint_at(server, preset))
+    outcome = await ask(remote, endpoint_at(model, preset))
 
-    assert (outcome.code, outcome.pieces, len(server.requests)) == (code, [], 1)
+    assert (outcome.code, outcome.pieces, len(model.requests)) == (code, [], 1)
 
 
-async def test_a_plain_request_has_no_switch_to_refuse(remote, server):
-    server.will_fail(400, error("thinking is not supported"))
+async def test_a_plain_request_has_no_switch_to_refuse(remote, model):
+    model.will_fail(400, error("thinking is not supported"))
 
-    assert (await ask(remote, endpoint_at(server, "deepseek", plain=True))).code == "rejected"
+    assert (await ask(remote, endpoint_at(model, "deepseek", plain=True))).code == "rejected"
 
 
 @pytest.mark.parametrize(
     ("header", "seconds"), [("7", 7), ("0.5", 0.5), ("-3", 0), ("soon", None), ("inf", None)]
 )
-async def test_retry_after_in_seconds(remote, server, header, seconds):
-    server.will_fail(429, error(), {"Retry-After": header})
+async def test_retry_after_in_seconds(remote, model, header, seconds):
+    model.will_fail(429, error(), {"Retry-After": header})
 
-    assert (await ask(remote, endpoint_at(server))).failure.retry_after == seconds
+    assert (await ask(remote, endpoint_at(model))).failure.retry_after == seconds
 
 
-async def test_retry_after_as_a_date_or_in_the_body(remote, server):
+async def test_retry_after_as_a_date_or_in_the_body(remote, model):
     moment = format_datetime(datetime.now(UTC) + timedelta(seconds=100), usegmt=True)
-    server.will_fail(429, error(), {"Retry-After": moment})
-    server.will_fail(429, error(details=[{"retryDelay": "31s"}]))
+    model.will_fail(429, error(), {"Retry-After": moment})
+    model.will_fail(429, error(details=[{"retryDelay": "31s"}]))
 
-    assert 80 < (await ask(remote, endpoint_at(server))).failure.retry_after <= 100
-    assert (await ask(remote, endpoint_at(server, "gemini"))).failure.retry_after == 31
+    assert 80 < (await ask(remote, endpoint_at(model))).failure.retry_after <= 100
+    assert (await ask(remote, endpoint_at(model, "gemini"))).failure.retry_after == 31
 
 
 HALF = chunk("Half")
@@ -177,64 +177,64 @@ ENDINGS = [
 @pytest.mark.parametrize(
     ("preset", "stream", "text", "code"), ENDINGS, ids=[f"{e[0]}-{e[3]}" for e in ENDINGS]
 )
-async def test_a_bad_ending_keeps_the_text_and_fails(remote, server, preset, stream, text, code):
-    server.will_send(stream)
+async def test_a_bad_ending_keeps_the_text_and_fails(remote, model, preset, stream, text, code):
+    model.will_send(stream)
 
-    outcome = await ask(remote, endpoint_at(server, preset))
+    outcome = await ask(remote, endpoint_at(model, preset))
 
-    assert (outcome.text, outcome.code, len(server.requests)) == (text, code, 1)
-
-
-async def test_a_limit_spent_on_a_reasoning_field(remote, server):
-    server.will_say(Reasoning("hmm"), finish="length")
-
-    assert (await ask(remote, endpoint_at(server))).code == "thought_too_long"
+    assert (outcome.text, outcome.code, len(model.requests)) == (text, code, 1)
 
 
-async def test_a_redirect_is_not_followed(remote, server):
-    server.will_fail(307, "", {"Location": server.url + "/elsewhere"})
+async def test_a_limit_spent_on_a_reasoning_field(remote, model):
+    model.will_say(Reasoning("hmm"), finish="length")
 
-    assert (await ask(remote, endpoint_at(server))).code == "not_an_api"
-    assert len(server.requests) == 1
+    assert (await ask(remote, endpoint_at(model))).code == "thought_too_long"
+
+
+async def test_a_redirect_is_not_followed(remote, model):
+    model.will_fail(307, "", {"Location": model.url + "/elsewhere"})
+
+    assert (await ask(remote, endpoint_at(model))).code == "not_an_api"
+    assert len(model.requests) == 1
 
 
 @pytest.mark.parametrize("key", ["sk-密钥", "sk-a\nX-Other: b"])
-async def test_a_key_that_cannot_be_a_header_is_a_bad_key(remote, server, key):
-    assert (await ask(remote, endpoint_at(server, key=key))).code == "bad_key"
-    assert server.requests == []
+async def test_a_key_that_cannot_be_a_header_is_a_bad_key(remote, model, key):
+    assert (await ask(remote, endpoint_at(model, key=key))).code == "bad_key"
+    assert model.requests == []
 
 
 @pytest.mark.parametrize("preset", ONE_OF_EACH_API)
-async def test_an_oversized_answer_is_cut_off(remote, server, preset, monkeypatch):
+async def test_an_oversized_answer_is_cut_off(remote, model, preset, monkeypatch):
     monkeypatch.setattr(exchange, "MAX_RESPONSE_BYTES", 200_000)
-    server.will_send(b": " + b"x" * 300_000 + b"\n\n", saying(preset, "Late"))
+    model.will_send(b": " + b"x" * 300_000 + b"\n\n", saying(preset, "Late"))
 
-    outcome = await ask(remote, endpoint_at(server, preset))
+    outcome = await ask(remote, endpoint_at(model, preset))
 
     assert (outcome.text, outcome.code) == ("", "broke_off")
 
 
-async def test_a_reply_without_end_is_cut_off(remote, server):
-    server.will_say(*["x" * 50_000] * 10)
+async def test_a_reply_without_end_is_cut_off(remote, model):
+    model.will_say(*["x" * 50_000] * 10)
 
-    outcome = await ask(remote, endpoint_at(server))
+    outcome = await ask(remote, endpoint_at(model))
 
     assert (len(outcome.text), outcome.code) == (200_000, "broke_off")
 
 
 @pytest.mark.parametrize("preset", ONE_OF_EACH_API)
 @pytest.mark.parametrize("shape", ["status", "event", "garbage"])
-async def test_failures_and_logs_hold_no_key_text_or_url(remote, server, caplog, preset, shape):
+async def test_failures_and_logs_hold_no_key_text_or_url(remote, model, caplog, preset, shape):
     caplog.set_level(logging.DEBUG)
     quote = f"{KEY} said private-words"
     if shape == "status":
-        server.will_fail(400, error(quote))
+        model.will_fail(400, error(quote))
     else:
         payload = json.dumps(error(quote)) if shape == "event" else quote
         name = "event: error\n" if preset == "anthropic" else ""
-        server.will_send(f"{name}data: {payload}\n\n".encode())
+        model.will_send(f"{name}data: {payload}\n\n".encode())
 
-    failure = (await ask(remote, endpoint_at(server, preset))).failure
+    failure = (await ask(remote, endpoint_at(model, preset))).failure
 
     assert (failure.__cause__, failure.__context__) == (None, None)
     told = "".join(traceback.format_exception(failure)) + repr(vars(failure)) + caplog.text

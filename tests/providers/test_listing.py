@@ -32,12 +32,12 @@ GEMINI = [
         ),
     ],
 )
-async def test_a_listing(remote, server, preset, path, body, context):
-    server.will_fail(200, body)
+async def test_a_listing(remote, model, preset, path, body, context):
+    model.will_fail(200, body)
 
-    assert await remote.list_models(endpoint_at(server, preset)) == [ListedModel("a", context)]
-    assert server.requests[0].path == path
-    assert KEY in str(server.requests[0].headers)
+    assert await remote.list_models(endpoint_at(model, preset)) == [ListedModel("a", context)]
+    assert model.requests[0].path == path
+    assert KEY in str(model.requests[0].headers)
 
 
 LOADED = {"key": "a", "loaded_instances": [{"config": {"context_length": 4096}}]}
@@ -52,24 +52,24 @@ LOADED = {"key": "a", "loaded_instances": [{"config": {"context_length": 4096}}]
     ],
 )
 async def test_a_local_servers_loaded_context(
-    remote, server, preset, path, status, details, context
+    remote, model, preset, path, status, details, context
 ):
-    server.will_fail(200, {"data": [{"id": "a"}]})
-    server.will_fail(status, details)
+    model.will_fail(200, {"data": [{"id": "a"}]})
+    model.will_fail(status, details)
 
-    assert await remote.list_models(endpoint_at(server, preset)) == [ListedModel("a", context)]
-    assert server.requests[1].path == path
-
-
-async def test_a_provider_without_a_listing_is_not_asked(remote, server):
-    assert await remote.list_models(endpoint_at(server, "glm")) == []
-    assert server.requests == []
+    assert await remote.list_models(endpoint_at(model, preset)) == [ListedModel("a", context)]
+    assert model.requests[1].path == path
 
 
-async def test_ollama_before_its_first_model(remote, server):
-    server.will_fail(200, {"object": "list", "data": None})
+async def test_a_provider_without_a_listing_is_not_asked(remote, model):
+    assert await remote.list_models(endpoint_at(model, "glm")) == []
+    assert model.requests == []
 
-    assert await remote.list_models(endpoint_at(server, "ollama")) == []
+
+async def test_ollama_before_its_first_model(remote, model):
+    model.will_fail(200, {"object": "list", "data": None})
+
+    assert await remote.list_models(endpoint_at(model, "ollama")) == []
 
 
 @pytest.mark.parametrize(
@@ -83,16 +83,16 @@ async def test_ollama_before_its_first_model(remote, server):
         (200, {"error": {"code": "insufficient_user_quota"}}, "no_credit"),
     ],
 )
-async def test_a_failed_listing(remote, server, status, body, code):
-    server.will_fail(status, body)
+async def test_a_failed_listing(remote, model, status, body, code):
+    model.will_fail(status, body)
 
     with pytest.raises(ProviderFailure, match=code) as raised:
-        await remote.list_models(endpoint_at(server))
+        await remote.list_models(endpoint_at(model))
     assert raised.value.__context__ is None
 
 
-async def test_a_listing_has_a_deadline(server):
-    server.will_send(PAUSE)
+async def test_a_listing_has_a_deadline(model):
+    model.will_send(PAUSE)
     async with aclosing(RemoteModels(Guard(), Deadlines(listing=0.2))) as remote:
         with pytest.raises(ProviderFailure, match="timed_out"):
-            await remote.list_models(endpoint_at(server))
+            await remote.list_models(endpoint_at(model))

@@ -40,19 +40,19 @@ MARKED_TURNS = [
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-async def test_every_preset_gives_text_then_usage_and_no_reasoning(remote, server, preset):
-    server.will_send(saying(preset, "你好"))
+async def test_every_preset_gives_text_then_usage_and_no_reasoning(remote, model, preset):
+    model.will_send(saying(preset, "你好"))
 
-    outcome = await ask(remote, endpoint_at(server, preset))
+    outcome = await ask(remote, endpoint_at(model, preset))
 
     assert (outcome.pieces, outcome.code) == (["你好", Usage(100, 5, 70)], None)
 
 
 @pytest.mark.parametrize(("preset", "switches"), SWITCHES.items())
-async def test_an_openai_style_request(remote, server, preset, switches):
-    await ask(remote, endpoint_at(server, preset))
+async def test_an_openai_style_request(remote, model, preset, switches):
+    await ask(remote, endpoint_at(model, preset))
 
-    (request,) = server.requests
+    (request,) = model.requests
     assert request.path == "/v1/chat/completions"
     assert request.headers["Authorization"] == f"Bearer {KEY}"
     assert request.body == {
@@ -69,18 +69,18 @@ async def test_an_openai_style_request(remote, server, preset, switches):
     }
 
 
-async def test_an_openrouter_request_marks_what_stays_the_same(remote, server):
-    await ask(remote, endpoint_at(server, "openrouter"))
+async def test_an_openrouter_request_marks_what_stays_the_same(remote, model):
+    await ask(remote, endpoint_at(model, "openrouter"))
 
-    body = server.requests[0].body
+    body = model.requests[0].body
     assert body["messages"] == [{"role": "system", "content": marked("Be kind.")}, *MARKED_TURNS]
     assert body["reasoning"] == {"enabled": False}
 
 
-async def test_an_anthropic_request(remote, server):
-    await ask(remote, endpoint_at(server, "anthropic", url=server.url + "/", temperature=0.5))
+async def test_an_anthropic_request(remote, model):
+    await ask(remote, endpoint_at(model, "anthropic", url=model.url + "/", temperature=0.5))
 
-    (request,) = server.requests
+    (request,) = model.requests
     assert request.path == "/v1/messages"
     assert request.headers["x-api-key"] == KEY
     assert request.headers["anthropic-version"] == "2023-06-01"
@@ -95,10 +95,10 @@ async def test_an_anthropic_request(remote, server):
     }
 
 
-async def test_a_gemini_request(remote, server):
-    await ask(remote, endpoint_at(server, "gemini", temperature=0.5))
+async def test_a_gemini_request(remote, model):
+    await ask(remote, endpoint_at(model, "gemini", temperature=0.5))
 
-    (request,) = server.requests
+    (request,) = model.requests
     assert request.path == "/v1beta/models/some-model:streamGenerateContent?alt=sse"
     assert request.headers["x-goog-api-key"] == KEY
     assert request.body == {
@@ -125,11 +125,11 @@ async def test_a_gemini_request(remote, server):
         ("relay", "stream_options", "Be kind."),
     ],
 )
-async def test_a_plain_request_leaves_out_only_the_switches(remote, server, preset, gone, kept):
-    await ask(remote, endpoint_at(server, preset))
-    await ask(remote, endpoint_at(server, preset, plain=True))
+async def test_a_plain_request_leaves_out_only_the_switches(remote, model, preset, gone, kept):
+    await ask(remote, endpoint_at(model, preset))
+    await ask(remote, endpoint_at(model, preset, plain=True))
 
-    usual, plain = (json.dumps(request.body) for request in server.requests)
+    usual, plain = (json.dumps(request.body) for request in model.requests)
     assert (gone in usual, gone in plain, kept in plain) == (True, False, True)
 
 
@@ -137,18 +137,18 @@ async def test_a_plain_request_leaves_out_only_the_switches(remote, server, pres
     ("preset", "name"),
     [("relay", "o3"), ("relay", "qwen/qwen3"), ("anthropic", "claude-opus-5")],
 )
-async def test_a_models_name_changes_nothing_else(remote, server, preset, name):
-    await ask(remote, endpoint_at(server, preset, temperature=0))
-    await ask(remote, endpoint_at(server, preset, temperature=0, name=name))
+async def test_a_models_name_changes_nothing_else(remote, model, preset, name):
+    await ask(remote, endpoint_at(model, preset, temperature=0))
+    await ask(remote, endpoint_at(model, preset, temperature=0, name=name))
 
-    usual, named = (request.body for request in server.requests)
+    usual, named = (request.body for request in model.requests)
     assert named == usual | {"model": name, "temperature": 0}
 
 
-async def test_a_first_message_without_a_persona(remote, server):
-    await ask(remote, endpoint_at(server, "openrouter"), Prompt("", (Turn("user", "Hi"),)))
+async def test_a_first_message_without_a_persona(remote, model):
+    await ask(remote, endpoint_at(model, "openrouter"), Prompt("", (Turn("user", "Hi"),)))
 
-    assert server.requests[0].body["messages"] == [{"role": "user", "content": "Hi"}]
+    assert model.requests[0].body["messages"] == [{"role": "user", "content": "Hi"}]
 
 
 COUNTS = {"prompt_tokens": 9, "completion_tokens": 2}
@@ -167,10 +167,10 @@ KIMI_ENDING = {"delta": {}, "finish_reason": "stop", "usage": {**COUNTS, "cached
     ],
     ids=["missing", "uncached", "repeated", "deepseek", "kimi", "null"],
 )
-async def test_usage_in_each_of_its_places(remote, server, ending, usage):
-    server.will_send(chunk("Hi"), ending)
+async def test_usage_in_each_of_its_places(remote, model, ending, usage):
+    model.will_send(chunk("Hi"), ending)
 
-    outcome = await ask(remote, endpoint_at(server))
+    outcome = await ask(remote, endpoint_at(model))
 
     assert (outcome.pieces, outcome.code) == (["Hi", *usage], None)
 
@@ -184,10 +184,10 @@ async def test_usage_in_each_of_its_places(remote, server, ending, usage):
     ],
     ids=["paired tags", "lone closing tag", "split emoji"],
 )
-async def test_the_visible_text(remote, server, chunks, text):
-    server.will_send(*map(chunk, chunks), chunk(finish="stop"))
+async def test_the_visible_text(remote, model, chunks, text):
+    model.will_send(*map(chunk, chunks), chunk(finish="stop"))
 
-    assert (await ask(remote, endpoint_at(server))).text == text
+    assert (await ask(remote, endpoint_at(model))).text == text
 
 
 GEMINI_ANSWER = {
@@ -213,22 +213,22 @@ OPENAI_MESSAGE = {"role": "assistant", "content": "Hi", "reasoning_content": "hm
         ("gemini", [GEMINI_ANSWER]),
     ],
 )
-async def test_an_unstreamed_answer_works(remote, server, preset, answer):
-    server.will_send(b"\n\n", json.dumps(answer).encode(), content_type="application/json")
+async def test_an_unstreamed_answer_works(remote, model, preset, answer):
+    model.will_send(b"\n\n", json.dumps(answer).encode(), content_type="application/json")
 
-    outcome = await ask(remote, endpoint_at(server, preset))
+    outcome = await ask(remote, endpoint_at(model, preset))
 
     assert (outcome.pieces, outcome.code) == (["Hi", Usage(9, 2, None)], None)
 
 
-async def test_a_mislabelled_stream_works(remote, server):
-    server.will_send(saying("relay", "Hi"), content_type="text/html")
+async def test_a_mislabelled_stream_works(remote, model):
+    model.will_send(saying("relay", "Hi"), content_type="text/html")
 
-    assert (await ask(remote, endpoint_at(server))).text == "Hi"
+    assert (await ask(remote, endpoint_at(model))).text == "Hi"
 
 
 @pytest.mark.parametrize("preset", ONE_OF_EACH_API)
-async def test_the_operators_variables_reach_no_host(remote, server, monkeypatch, preset):
+async def test_the_operators_variables_reach_no_host(remote, model, monkeypatch, preset):
     for name in [
         "OPENAI_API_KEY",
         "OPENAI_ADMIN_KEY",
@@ -244,13 +244,13 @@ async def test_the_operators_variables_reach_no_host(remote, server, monkeypatch
     for name in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
         monkeypatch.setenv(name, "X-Secret: ambient\nAuthorization: ambient")
     for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "HTTP_PROXY"):
-        monkeypatch.setenv(name, server.url + "/ambient")
+        monkeypatch.setenv(name, model.url + "/ambient")
     monkeypatch.setenv("GOOGLE_GENAI_USE_VERTEXAI", "true")
-    server.will_send(saying(preset, "Hi"))
+    model.will_send(saying(preset, "Hi"))
 
-    assert (await ask(remote, endpoint_at(server, preset, key=None))).text == "Hi"
+    assert (await ask(remote, endpoint_at(model, preset, key=None))).text == "Hi"
 
-    (request,) = server.requests
+    (request,) = model.requests
     assert request.path.startswith("/v1")
     assert "ambient" not in f"{request.path} {request.headers} {request.body}"
     assert not {"authorization", "x-api-key", "x-goog-api-key"} & set(
@@ -258,7 +258,7 @@ async def test_the_operators_variables_reach_no_host(remote, server, monkeypatch
     )
 
 
-def test_only_the_sdk_in_use_is_imported_and_it_logs_nothing(server):
+def test_only_the_sdk_in_use_is_imported_and_it_logs_nothing(model):
     script = f"""
 import asyncio, sys
 from dianji.providers import guard, presets, prompts, remote, sentences
@@ -269,7 +269,7 @@ async def main():
     loaded()
     models = remote.RemoteModels(guard.Guard())
     relay = presets.PRESETS["relay"]
-    endpoint = remote.Endpoint(relay, {server.url!r}, "m", "k", guard.Reach(True))
+    endpoint = remote.Endpoint(relay, {model.url!r}, "m", "k", guard.Reach(True))
     [_ async for _ in models.stream(endpoint, prompts.Prompt("", (prompts.Turn("user", "Hi"),)))]
     await models.aclose()
     loaded()

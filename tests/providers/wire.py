@@ -33,8 +33,8 @@ class Outcome:
         return self.failure.code if self.failure else None
 
 
-def endpoint_at(server: ScriptedModel, preset: str = "relay", **changes: Any) -> Endpoint:
-    url = server.url if PRESETS[preset].api == "openai" else server.url.removesuffix("/v1")
+def endpoint_at(model: ScriptedModel, preset: str = "relay", **changes: Any) -> Endpoint:
+    url = model.url if PRESETS[preset].api == "openai" else model.url.removesuffix("/v1")
     return replace(Endpoint(PRESETS[preset], url, "some-model", KEY, Reach(True)), **changes)
 
 

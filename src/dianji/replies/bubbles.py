@@ -9,7 +9,7 @@ LONG_BYTES = 200  # a paragraph longer than this may be cut between sentences
 _BREAK = re.compile(
     r"(?P<blank>\n[ \t\r]*\n)"
     r"|(?<=[。！？])\n?(?=[一-鿿]{2})"
-    r"|(?<=[a-z]{3}[.!?])[ \n](?=[A-Z][a-z' ])"
+    r"|(?<=[a-z]{2}[.!?])(?<!Mrs\.|rof\.| vs\.)[ \n](?=[A-Z][a-z' ])"
 )
 _FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})(.*)$", re.MULTILINE)
 _ITEM = r"[ \t]*(?:[-*+•] |\d{1,3}(?:[.)] |[、．）]|\.[一-鿿]))|[ \t]{2}|\t|\|"

@@ -15,7 +15,7 @@ from dianji.core.words import Role
 
 LINE_CHARACTERS = 8_000_000
 SAMPLE_BYTES = 1024**2
-# In order of preference: some UTF-8 is also valid GB18030, and then means nothing.
+# In order, not by likelihood: some UTF-8 is also valid GB18030, and `¿` would be read as `驴`.
 ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 
 
@@ -54,13 +54,8 @@ def _encoding(file: IO[bytes]) -> str:
     file.seek(0)
     if len(sample) == SAMPLE_BYTES:  # end it between lines, not inside a character
         sample = sample[: max(sample.rfind(b"\n{"), sample.rfind(b"\n\0{"), 0)]
-    possible = {
-        name
-        for match in from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0)
-        for name in match.could_be_from_charset
-    }
     for name in ENCODINGS:
-        if name in possible:
+        if from_bytes(sample, cp_isolation=[name], threshold=1.0):
             return name
     raise _refusal("This is not text in UTF-8, UTF-16 or GB18030.")
 

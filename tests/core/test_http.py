@@ -1,0 +1,75 @@
+import json
+import re
+import socket
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dianji.core.body_limits import JSON_DEPTH, is_too_deep
+
+JSON = {"Content-Type": "application/json"}
+
+
+def test_the_page_and_its_assets_are_public_compressed_and_under_a_strict_policy(server):
+    http = server.phone(None).http
+    page = http.get("/")
+    script = http.get(re.search(r'src="\.?(/assets/[^"]+\.js)"', page.text)[1])
+
+    assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+    assert "unsafe" not in page.headers["Content-Security-Policy"]
+    assert script.headers["Content-Encoding"] == "gzip"
+    assert "javascript" in script.headers["Content-Type"]
+    assert http.get("/assets/..%5Cindex.html").status_code == 404
+    assert http.get("/health").json()["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "cause"),
+    [
+        (json.dumps({"text": "x" * 32_001}), 422, "32000"),
+        (json.dumps({"text": "x" * 1024**2}), 413, "1 MiB"),
+        ('{"text": ' + "[" * 100_000, 422, "64 deep"),
+        ('{"text": "  "}', 422, "blank"),
+        ('{"text": "\\ud83d"}', 422, "text"),
+        ('{"text": "hi", "id": "a b"}', 422, "id"),
+        ('{"text": "hi", "replies": "none"}', 422, "replies"),
+        ('{"text": "hi", "\\ud83d": 1}', 422, ""),
+        ('{"text": ', 422, "not valid JSON"),
+        ('{"text": "你好"}'.encode("gbk"), 422, "UTF-8"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_body_gets_problem_details_that_name_the_cause(phone, content, status, cause):
+    response = phone.http.post(f"{phone.path}/messages", content=content, headers=JSON)
+
+    assert response.status_code == response.json()["status"] == status
+    assert response.headers["Content-Type"] == "application/problem+json"
+    assert cause in response.json()["detail"]
+    assert phone.texts == []
+
+
+def test_a_forgotten_content_type_is_named(phone):
+    response = phone.http.post(f"{phone.path}/messages", data={"text": "hi"})
+
+    assert "Content-Type: application/json" in response.json()["detail"]
+
+
+@pytest.mark.parametrize("tail", ["messages", "archive"])
+def test_a_huge_body_is_refused_before_it_is_sent(server, tail):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=10) as connection:
+        connection.sendall(
+            f"POST /api/companions/default/{tail} HTTP/1.1\r\nHost: x\r\n"
+            f"Authorization: Bearer {server.token()}\r\n"
+            f"Content-Length: {3 * 1024**3}\r\n\r\n".encode()
+        )
+        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+
+
+@given(st.text('[]{}"\\a'), st.integers(JSON_DEPTH - 2, JSON_DEPTH + 2))
+def test_depth_counts_brackets_outside_strings_only(text, depth):
+    value = text + "[" * 70
+    for level in range(depth):
+        value = [text, value] if level % 2 else {text: value}
+
+    assert is_too_deep(json.dumps(value).encode()) == (depth > JSON_DEPTH)
