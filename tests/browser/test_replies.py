@@ -160,3 +160,26 @@ def test_switching_companion_mid_reply_lets_nothing_cross_over(device, tab, mode
     tab.page.go_back()
     expect(tab.bubbles).to_have_text(["For Ann", "Ann speaking still"])
     expect(tab.composer).to_have_value("Half a thought for Ann")
+
+
+@pytest.mark.xfail(
+    strict=True, reason="Reply now overlooks a message that an earlier reply's bubbles follow"
+)
+def test_a_message_held_back_during_a_reply_can_still_be_answered(tab, ann, model, clock):
+    ann.http.patch("/api/server", json={"calls_per_minute": 1}).raise_for_status()
+    model.will_say("Let me", PAUSE, " think")
+    tab.page.clock.install()
+    tab.ask("First")
+    expect(tab.draft).to_have_text("Let me")
+    tab.send("Second")
+    tab.shows("A reply can come in")
+    model.resume()
+    ann.wait_for_reply()
+
+    clock.advance(seconds=61)
+    tab.page.clock.fast_forward(61_000)
+    with tab.page.expect_response("**/reply") as hurried:
+        tab.press("Reply now")
+
+    assert hurried.value.ok
+    expect(tab.bubbles).to_have_text(["First", "Second", "Let me think", "OK"])

@@ -30,7 +30,7 @@ const en = {
   modelSettings: "Model settings",
   held: "Your message is saved, but the limit on model calls is reached. ",
   heldFor: (seconds: number) => `A reply can come in ${seconds} s.`,
-  heldUntil: (moment: string) => `A reply can come from: ${moment}.`,
+  heldUntil: (moment: string) => `Earliest reply: ${moment}.`,
   heldOver: "A reply can come now.",
   encoderDownloading: "Getting recall ready",
   catchingUp: "Reading earlier messages",

@@ -41,15 +41,24 @@ function calendarDay(moment: Date): { year: number; day: number } {
   return { year, day: Date.UTC(year, part("month") - 1, part("day")) / DAY_MS };
 }
 
+// A chat stays open for days, and "Today" must turn into "Yesterday".
+const clock = signal(new Date());
+const currentDay = computed(() => calendarDay(clock.value).day);
+function tick(): void {
+  clock.value = new Date();
+}
+setInterval(tick, 60_000);
+document.addEventListener("visibilitychange", tick);
+
 function dayName(moment: Date): string {
-  const [then, now] = [calendarDay(moment), calendarDay(new Date())];
-  const daysAgo = now.day - then.day;
+  const then = calendarDay(moment);
+  const daysAgo = currentDay.value - then.day;
   const { today, yesterday, tomorrow } = t().common;
   const near = [tomorrow, today, yesterday][daysAgo + 1];
   if (near) return near;
   const { weekday, thisYear, otherYear } = formats.value;
   if (daysAgo > 0 && daysAgo < 7) return weekday.format(moment);
-  return (then.year === now.year ? thisYear : otherYear).format(moment);
+  return (then.year === calendarDay(clock.peek()).year ? thisYear : otherYear).format(moment);
 }
 
 export const formatMoment = (moment: Date) =>

@@ -23,7 +23,7 @@ const en = {
   caughtUp: "Up to date",
 
   account: "You",
-  accountDetail: "Name, language, time zone, theme",
+  accountDetail: "Language, theme, time zone",
   nameHint: (account: string) => `Sign in with this, or with your account name, “${account}”.`,
   language: "Language",
   theme: "Theme on this device",
@@ -44,13 +44,13 @@ const en = {
   closeLan: "Close to the local network",
   codeAlt: "QR code of the sign-in link",
   scan: "Scan it with your phone’s camera",
-  codeExpires: (left: string) => `It signs in as you, once. Expires in ${left}.`,
+  codeExpires: (minutes: number) => `It signs in as you, once, within ${minutes} min.`,
   codeExpired: "The code has expired.",
   unencrypted:
     "Plain http on a local network is not encrypted, so others on it could read along. Use it only on a network you trust.",
 
   server: "Limits and proxy",
-  serverDetail: "For every account on this server",
+  serverDetail: "For all accounts",
   limitsText: "Limits on model calls keep the bill in check. Messages are saved even past a limit.",
   perMinute: "Calls a minute, for each account",
   perDay: "Calls a day, for each account",
@@ -83,7 +83,7 @@ const zh: typeof en = {
   caughtUp: "已全部就绪",
 
   account: "我",
-  accountDetail: "名字、语言、时区、外观",
+  accountDetail: "语言、外观、时区",
   nameHint: (account) => `可以用这个名字登录，也可以用账号名“${account}”。`,
   language: "语言",
   theme: "本机外观",
@@ -103,7 +103,7 @@ const zh: typeof en = {
   closeLan: "关闭局域网访问",
   codeAlt: "登录链接的二维码",
   scan: "用手机相机扫一扫",
-  codeExpires: (left) => `扫码即登录你的账号，仅限一次，${left} 后失效。`,
+  codeExpires: (minutes) => `仅限登录一次，${minutes} 分钟内有效。`,
   codeExpired: "二维码已失效。",
   unencrypted:
     "局域网里的 http 连接没有加密，同一网络里的人可能看到内容。请只在信得过的网络里使用。",

@@ -2,7 +2,7 @@ const en = {
   hello: "Welcome to Dianji",
   helloText: "Someone to talk to, who keeps you in mind.",
   name: "Your name",
-  nameHint: "What you’d like to be called. You sign in with it too.",
+  nameHint: "What to call you. You sign in with it too.",
   password: "Password",
   passwordHint: "At least 8 characters.",
   continue: "Continue",
@@ -18,8 +18,7 @@ const en = {
   almost: "Almost there",
   almostText: "Open the set-up link that Dianji printed in the terminal. This prints a new one:",
   expired: "This link has expired",
-  expiredSetup:
-    "A link works once, for a short while. Run this where Dianji runs to get a new one:",
+  expiredSetup: "A link works only once. Run this where Dianji runs to get a new one:",
   expiredSignIn:
     "A code works once, for a few minutes. Make a new one in Settings, under “Open on my phone”.",
   withPassword: "Sign in with a password",
@@ -45,7 +44,7 @@ const zh: typeof en = {
   almost: "就差一步",
   almostText: "请打开惦记在终端里给出的设置链接。找不到的话，用这条命令再生成一个：",
   expired: "链接已失效",
-  expiredSetup: "链接只能用一次，也有时限。在运行惦记的电脑上执行这条命令，就能拿到新的：",
+  expiredSetup: "链接只能用一次。想要新的，请在运行惦记的电脑上执行：",
   expiredSignIn: "二维码只能用一次，几分钟内有效。请到设置里的“在手机上打开”重新生成。",
   withPassword: "用密码登录",
 };

@@ -1,13 +1,18 @@
 import "./avatar.css";
 
-const TINTS = 5;
+const OTHER_TINTS = 4;
 
-/** The name's first letter, on a tint that `seed` keeps the same through renames. */
-export function Avatar(props: { name: string; seed: string; size?: "small" | "large" }) {
-  const tint = [...props.seed].reduce((sum, letter) => sum + letter.charCodeAt(0), 4) % TINTS;
+/** The app's own colour is the default companion's alone. */
+function tintOf(slug: string): number {
+  if (slug === "default") return 0;
+  return 1 + ([...slug].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % OTHER_TINTS);
+}
+
+/** The name's first letter, on a tint that the slug keeps the same through renames. */
+export function Avatar(props: { name: string; slug: string; size?: "small" | "large" }) {
   return (
     <span
-      class={`avatar tint-${tint} ${props.size ?? ""}`}
+      class={`avatar tint-${tintOf(props.slug)} ${props.size ?? ""}`}
       data-letter={[...props.name.trim()][0]?.toUpperCase()}
       aria-hidden="true"
     />

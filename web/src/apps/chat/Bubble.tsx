@@ -4,19 +4,8 @@ import { t } from "../../i18n";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import type { Replies } from "./replies";
+import { isOnlyEmoji, Text } from "./Text";
 import "./bubble.css";
-
-// The closing fence is optional, for code that is still being written.
-const FENCED = /(?:^|\n+)```[^\n`]*\n([\s\S]*?)(?:\n```[ \t]*(?=\n|$)|$)/;
-
-/** Plain text, with fenced code set apart. Splitting puts the code at the odd places. */
-function Text({ text }: { text: string }) {
-  const parts = text.split(FENCED).map((part, index) => {
-    if (index % 2) return <pre key={index}>{part}</pre>;
-    return index ? part.replace(/^\n+/, "") : part;
-  });
-  return <>{parts}</>;
-}
 
 interface Props {
   text: string;
@@ -29,9 +18,12 @@ interface Props {
 
 export function Bubble({ text, companion, first, unsent }: Props) {
   const [fresh] = useState(unsent);
+  const emoji = isOnlyEmoji(text);
   return (
-    <div class={classes(`message ${companion ? "theirs" : "mine"}`, { first, fresh, unsent })}>
-      {companion && first && <Avatar name={companion.name} seed={companion.slug} size="small" />}
+    <div
+      class={classes(`message ${companion ? "theirs" : "mine"}`, { first, fresh, unsent, emoji })}
+    >
+      {companion && first && <Avatar name={companion.name} slug={companion.slug} size="small" />}
       {first && <span class="unseen">{t().chat.says(companion?.name)}</span>}
       <div class="bubble" dir="auto">
         <Text text={text} />
@@ -47,7 +39,7 @@ export function DraftBubble(props: { replies: Replies; companion: Companion; fir
   if (!text && !replies.writing.value) return null;
   return (
     <div class={classes("message theirs draft fresh", { first })} aria-hidden="true">
-      {first && <Avatar name={companion.name} seed={companion.slug} size="small" />}
+      {first && <Avatar name={companion.name} slug={companion.slug} size="small" />}
       <div class="bubble" dir="auto">
         {text ? (
           <Text text={text} />

@@ -42,7 +42,7 @@ export function ChatScreen({ signedIn, companion }: { signedIn: SignedIn; compan
             aria-haspopup="dialog"
             onClick={showSheet(true)}
           >
-            <Avatar name={companion.name} seed={companion.slug} />
+            <Avatar name={companion.name} slug={companion.slug} />
             <span class="companion-text">
               <span class="truncate">{companion.name}</span>
               <ChevronDown size={16} />

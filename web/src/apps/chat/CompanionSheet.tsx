@@ -17,7 +17,7 @@ export function CompanionSheet(props: {
         {props.signedIn.companions.value?.map(({ slug, name }) => (
           <Row
             key={slug}
-            picture={<Avatar name={name} seed={slug} />}
+            picture={<Avatar name={name} slug={slug} />}
             title={name}
             current={slug === props.current}
             onClick={() => (slug === props.current ? props.onClose() : go(`/chat/${slug}`))}

@@ -5,6 +5,7 @@ import { go } from "../../shell/route";
 import { Button } from "../../ui/Button";
 import { Notice, ProblemNotice } from "../../ui/Notice";
 import { useSecondsUntil } from "../../ui/useSecondsUntil";
+import { DownloadProgress, isBusy, useBuiltInModel } from "../settings/model/Download";
 import type { Chat } from "./chat";
 import { type Replies, wasStopped } from "./replies";
 
@@ -44,12 +45,23 @@ function Remark({ text }: { text: string }) {
   );
 }
 
+function ModelOnItsWay({ text }: { text: string }) {
+  const model = useBuiltInModel().data?.chat;
+  return (
+    <div class="stack tight on-its-way">
+      <Remark text={text} />
+      {model && isBusy(model) && <DownloadProgress model={model} label={t().model.downloading} />}
+    </div>
+  );
+}
+
 function Outcome({ replies }: { replies: Replies }) {
   const text = t().chat;
   const reply = replies.writing.value ?? replies.latest.value;
   if (!reply) return null;
   const { state, problem } = reply;
   if (wasStopped(reply)) return <Remark text={text.stopped} />;
+  if (problem?.code === "downloading") return <ModelOnItsWay text={explain(problem)} />;
   if (state !== "failed" && state !== "incomplete") {
     return problem ? <Remark text={explain(problem)} /> : null;
   }

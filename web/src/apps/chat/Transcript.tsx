@@ -27,12 +27,13 @@ export function Transcript(props: { chat: Chat; companion: Companion; sent: numb
   const problem = chat.problem.value;
   return (
     <div class="transcript">
-      <div class="scroller" ref={scroll.scroller} onScroll={scroll.onScroll}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it */}
+      <div class="scroller" tabIndex={0} ref={scroll.scroller} onScroll={scroll.onScroll}>
         <div class="scroller-content">
           {!messages && <Pending problem={problem} retry={chat.load} title={text.loadFailed} />}
           {messages?.length === 0 && unsent.length === 0 && (
             <State
-              picture={<Avatar name={companion.name} seed={companion.slug} size="large" />}
+              picture={<Avatar name={companion.name} slug={companion.slug} size="large" />}
               title={text.empty(companion.name)}
               text={text.emptyText}
             />

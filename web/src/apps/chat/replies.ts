@@ -54,8 +54,9 @@ export class Replies {
     this.changes++;
     const others = this.items.value.filter((other) => other.id !== reply.id);
     const all = [...others, reply].sort((a, b) => a.id - b.id);
-    const isNew = reply.state === "waiting" && !this.waiting.value;
-    if (isNew) this.heldUntil.value = 0;
+    // A reply that has just been asked for, on any device, got past the limit.
+    const isNew = reply.id > (this.latest.value?.id ?? 0);
+    if (isNew || (reply.state === "waiting" && !this.waiting.value)) this.heldUntil.value = 0;
     this.problem.value = null;
     this.set(all.filter((one) => isOpen(one) || one === all.at(-1)));
   }

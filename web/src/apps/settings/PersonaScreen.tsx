@@ -64,7 +64,7 @@ function PersonaForm(props: {
     <Form onSubmit={save.run} onEdit={save.reset}>
       {companion && (
         <div class="centred">
-          <Avatar name={name.value} seed={companion.slug} size="large" />
+          <Avatar name={name.value} slug={companion.slug} size="large" />
         </div>
       )}
       <TextField label={text.companionName} value={name} maxLength={64} required />

@@ -58,12 +58,11 @@ function Code({ url, qr, expires_at }: { url: string; qr: string; expires_at: st
   const text = t().settings;
   const seconds = useSecondsUntil(Date.parse(expires_at));
   if (seconds === 0) return <Notice>{text.codeExpired}</Notice>;
-  const left = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   return (
     <div class="card code">
       <img src={qr} alt={text.codeAlt} width={216} height={216} />
       <p>{text.scan}</p>
-      <p class="hint">{text.codeExpires(left)}</p>
+      <p class="hint">{text.codeExpires(Math.max(1, Math.round(seconds / 60)))}</p>
       <code>{url}</code>
     </div>
   );

@@ -23,7 +23,7 @@ export function SettingsHome({ me, companion }: { me: Account; companion?: Compa
       {companion && (
         <div class="rows">
           <Row
-            picture={<Avatar name={companion.name} seed={companion.slug} />}
+            picture={<Avatar name={companion.name} slug={companion.slug} />}
             title={companion.name}
             detail={text.personaDetail}
             onClick={open(`persona/${companion.slug}`)}

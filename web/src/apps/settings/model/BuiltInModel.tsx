@@ -4,16 +4,12 @@ import { Button } from "../../../ui/Button";
 import { Notice, ProblemNotice } from "../../../ui/Notice";
 import { Pending } from "../../../ui/State";
 import { useAction } from "../../../ui/useAction";
-import { useLoad } from "../../../ui/useLoad";
-import { Download, isBusy, type Source, startDownload } from "./Download";
+import { Download, isBusy, type Source, startDownload, useBuiltInModel } from "./Download";
 
 export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDone?: () => void }) {
   const text = t().model;
   const { inUse, onChange, onDone } = props;
-  const local = useLoad(
-    () => answer(api.GET("/api/local-models")),
-    ({ chat }) => isBusy(chat),
-  );
+  const local = useBuiltInModel();
   const choose = () => answer(api.PUT("/api/model/built-in"));
   const use = useAction(async () => {
     await choose();

@@ -10,6 +10,7 @@ import { Form, More, TextField } from "../../../ui/Form";
 import { ProblemNotice } from "../../../ui/Notice";
 import { Progress } from "../../../ui/Progress";
 import { useAction } from "../../../ui/useAction";
+import { useLoad } from "../../../ui/useLoad";
 
 export interface Source {
   mirror?: string;
@@ -21,6 +22,13 @@ export const startDownload = (which: "chat" | "encoder", body: Source) =>
 
 export const isBusy = (model: LocalModel) =>
   model.state === "downloading" || model.state === "converting";
+
+export function useBuiltInModel() {
+  return useLoad(
+    () => answer(api.GET("/api/local-models")),
+    ({ chat }) => isBusy(chat),
+  );
+}
 
 export function DownloadProgress({ model, label }: { model: LocalModel; label: string }) {
   if (model.state === "converting") {

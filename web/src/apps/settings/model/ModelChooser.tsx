@@ -66,6 +66,7 @@ function Choices(props: {
           </label>
         ))}
       </div>
+      {chosen.value === "server" && model.preset && <p class="hint">{text.forgetsOwn}</p>}
       {chosen.value === "server" && <ServerModel label={label ?? text.use} onSaved={onSaved} />}
       {chosen.value === "built_in" && (
         <BuiltInModel inUse={model.source === "built_in"} onChange={onChange} onDone={onDone} />

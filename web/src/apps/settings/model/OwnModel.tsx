@@ -121,10 +121,11 @@ export function OwnModel({ model, presets, label, onSaved }: Props) {
       </More>
       <ProblemNotice problem={test.problem} />
       {test.result && <Notice tone="good">{text.works(test.result.milliseconds)}</Notice>}
-      <Button busy={test.busy} disabled={!url.value || !name.value} onClick={test.run}>
-        {text.test}
-      </Button>
-      <SaveButton action={save} label={label} />
+      <SaveButton action={save} label={label}>
+        <Button busy={test.busy} disabled={!url.value || !name.value} onClick={test.run}>
+          {text.test}
+        </Button>
+      </SaveButton>
     </Form>
   );
 }
