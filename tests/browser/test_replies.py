@@ -162,9 +162,6 @@ def test_switching_companion_mid_reply_lets_nothing_cross_over(device, tab, mode
     expect(tab.composer).to_have_value("Half a thought for Ann")
 
 
-@pytest.mark.xfail(
-    strict=True, reason="Reply now overlooks a message that an earlier reply's bubbles follow"
-)
 def test_a_message_held_back_during_a_reply_can_still_be_answered(tab, ann, model, clock):
     ann.http.patch("/api/server", json={"calls_per_minute": 1}).raise_for_status()
     model.will_say("Let me", PAUSE, " think")

@@ -1,5 +1,7 @@
 """Which messages await a reply, and which belong to one. Writes need the account's lock."""
 
+from itertools import takewhile
+
 from sqlalchemy import ColumnElement, and_, delete, func, select, update
 
 from dianji.chat.messages import IN_VIEW, NEWEST_FIRST, OWN, Message, latest_time, selecting
@@ -20,19 +22,20 @@ def awaiting(db: Db, companion_id: int) -> list[Message]:
     return [Message(*row) for row in reversed(rows)]
 
 
-def await_last(db: Db, companion_id: int) -> bool:
-    """Make the chat's last message await a reply, if it is the user's."""
-    last = db.execute(
-        select(messages.c.seq, messages.c.role)
+def await_unanswered(db: Db, companion_id: int) -> bool:
+    """Make what was sent since the last answered message await a reply. False if all did."""
+    latest = db.execute(
+        select(*messages.c["seq", "role", "reply_id", "awaits_reply", "batch"])
         .where(OWN, IN_VIEW, messages.c.at <= latest_time(db, companion_id))
         .order_by(*NEWEST_FIRST)
-        .limit(1),
+        .limit(LONGEST_BURST),
         {"companion": companion_id},
-    ).first()
-    if last is None or last.role != "user":
-        return False
-    db.execute(update(messages).where(messages.c.seq == last.seq).values(awaits_reply=True))
-    return True
+    ).all()
+    sent = (row for row in latest if row.role == "user" and row.batch is None)
+    unanswered = takewhile(lambda row: row.reply_id is None, sent)
+    seqs = [row.seq for row in unanswered if not row.awaits_reply]
+    db.execute(update(messages).where(messages.c.seq.in_(seqs)).values(awaits_reply=True))
+    return bool(seqs)
 
 
 def mark_answered(db: Db, companion_id: int, reply_id: int, up_to: int) -> None:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
+from dianji.accounts.accounts import Account
 from dianji.core import options
 from dianji.core.database import Database, Db
 from dianji.core.schemas import Notice
@@ -75,12 +76,15 @@ class Downloads:
     def ready_chat_model(self, language: Language) -> LocalModel | None:
         return next(filter(self._store.path, chat_models(language)), None)
 
-    def view(self, language: Language) -> LocalModelsView:
+    def chat_model(self, language: Language) -> LocalModelView:
         own, other = (self._view(model, language) for model in chat_models(language))
-        usable = [each for each in (own, other) if each.state in ("ready", *BUSY)]
+        return next((each for each in (own, other) if each.state in ("ready", *BUSY)), own)
+
+    def view(self, db: Db, account: Account) -> LocalModelsView:
         return LocalModelsView(
-            chat=usable[0] if usable else own,
-            encoder=self._view(ENCODER, language) if self.wants_encoder else None,
+            chat=self.chat_model(account.language),
+            encoder=self._view(ENCODER, account.language) if self.wants_encoder else None,
+            mirror=options.read(db).get(MIRROR, "") if account.is_admin else "",
         )
 
     def _view(self, model: LocalModel, language: Language) -> LocalModelView:

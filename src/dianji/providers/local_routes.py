@@ -21,8 +21,11 @@ TheDownloads = Annotated[Downloads, part(Downloads)]
 
 
 @router.get("")
-def read_local_models(account: Caller, downloads: TheDownloads) -> LocalModelsView:
-    return downloads.view(account.language)
+def read_local_models(
+    account: Caller, downloads: TheDownloads, database: TheDatabase
+) -> LocalModelsView:
+    with database.read() as db:
+        return downloads.view(db, account)
 
 
 @router.post("/{which}")
@@ -49,7 +52,7 @@ async def fetch_local_model(
         # Whoever needs a mirror for the one needs it for the other.
         if downloads.wants_encoder and (which == "encoder" or wanted.mirror):
             downloads.start(db, [ENCODER], wanted.folder if which == "encoder" else None)
-        return downloads.view(account.language)
+        return downloads.view(db, account)
 
     return await database.writing(SERVER, start)
 

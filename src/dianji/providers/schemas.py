@@ -92,6 +92,7 @@ class LocalModelView(View):
 class LocalModelsView(View):
     chat: LocalModelView
     encoder: LocalModelView | None
+    mirror: str = Field(description="The mirror in use; shown to the administrator only.")
 
 
 class Download(Body):

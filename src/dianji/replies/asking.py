@@ -50,10 +50,11 @@ class Asking:
                 _set_due(db, reply, db.now + TYPING_WAIT)
 
     def reply_now(self, db: Db, account: Account, companion: Companion) -> None:
+        has_more = answering.await_unanswered(db, companion.id)
         current = replies.current(db, companion.id)
-        if current and current[-1].state == "writing":
+        if current and current[-1].state == "writing" and not has_more:
             return
-        if not answering.await_last(db, companion.id) and not answering.awaiting(db, companion.id):
+        if not answering.awaiting(db, companion.id):
             raise Conflict("nothing_to_answer", "No message is waiting for a reply.")
         self._ask(db, account, companion, db.now)
 

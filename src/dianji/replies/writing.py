@@ -60,7 +60,7 @@ class Writer:
                 last = max(each.seq for each in scene.awaiting)
                 reply = replies.move(db, companion, reply, "writing", answers_up_to=last)
             return Writing(self, job, scene, reply, chosen)
-        elif self.downloads.view(language).chat.state in (*BUSY, "ready"):
+        elif self.downloads.chat_model(language).state in (*BUSY, "ready"):
             if reply.problem_code != "downloading":
                 replies.move(db, companion, reply, "waiting", notice("downloading", language))
             job.postpone(db, db.now + DOWNLOAD_POLL)

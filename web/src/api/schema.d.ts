@@ -666,6 +666,11 @@ export interface components {
         LocalModelsView: {
             chat: components["schemas"]["LocalModelView"];
             encoder: components["schemas"]["LocalModelView"] | null;
+            /**
+             * Mirror
+             * @description The mirror in use; shown to the administrator only.
+             */
+            mirror: string;
         };
         /** MessagePage */
         MessagePage: {

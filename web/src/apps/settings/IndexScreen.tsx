@@ -32,7 +32,9 @@ export function IndexScreen({ companion }: { companion: Companion }) {
               <h2>{text.byMeaning}</h2>
               <p class="hint">{encoder ? text.byMeaningText : text.noEncoder}</p>
             </div>
-            {encoder && !ready && <Download model={encoder} onStart={download} />}
+            {encoder && !ready && (
+              <Download model={encoder} mirror={data.mirror} onStart={download} />
+            )}
             {ready && data.embedded < data.messages && <IndexProgress {...data} />}
             {ready && data.embedded >= data.messages && <p class="good-news">{text.caughtUp}</p>}
           </section>

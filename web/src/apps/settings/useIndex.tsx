@@ -9,11 +9,11 @@ import { isBusy } from "./model/Download";
 export function useIndex(slug: string) {
   return useLoad(
     async () => {
-      const [{ encoder }, counts] = await Promise.all([
+      const [{ encoder, mirror }, counts] = await Promise.all([
         answer(api.GET("/api/local-models")),
         answer(api.GET("/api/companions/{slug}/index", ofCompanion(slug))),
       ]);
-      return { encoder, ...counts };
+      return { encoder, mirror, ...counts };
     },
     ({ encoder, messages, embedded }) =>
       !!encoder && (isBusy(encoder) || (encoder.state === "ready" && embedded < messages)),

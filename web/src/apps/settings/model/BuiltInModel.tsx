@@ -35,7 +35,7 @@ export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDo
         {ready && <p class="good-news">{text.ready}</p>}
       </div>
       {onItsWay && model.language !== language.value && <Notice>{text.otherLanguage}</Notice>}
-      {!ready && <Download model={model} onStart={download} />}
+      {!ready && <Download model={model} mirror={local.data.mirror} onStart={download} />}
       <ProblemNotice problem={use.problem ?? local.problem} />
       {onItsWay && (onDone || !inUse) && (
         <Button primary={ready} busy={use.busy} onClick={use.run}>

@@ -40,20 +40,18 @@ export function DownloadProgress({ model, label }: { model: LocalModel; label: s
 }
 
 /** Gets a local model that is not ready: from the hub, or for the administrator, from elsewhere. */
-export function Download(props: { model: LocalModel; onStart: (source: Source) => Promise<void> }) {
+export function Download(props: {
+  model: LocalModel;
+  mirror: string;
+  onStart: (source: Source) => Promise<void>;
+}) {
   const text = t().model;
   const { model } = props;
-  const mirror = useSignal("");
+  const mirror = useSignal(props.mirror);
   const folder = useSignal("");
-  const mirrorWasSent = useSignal(false);
-  const start = useAction(() => {
-    // The server keeps a mirror until it is sent an empty one.
-    mirrorWasSent.value ||= mirror.value.trim() !== "";
-    return props.onStart({
-      mirror: mirrorWasSent.value ? mirror.value.trim() : undefined,
-      folder: folder.value.trim() || undefined,
-    });
-  });
+  const start = useAction(() =>
+    props.onStart({ mirror: mirror.value.trim(), folder: folder.value.trim() || undefined }),
+  );
   const busy = isBusy(model);
   const label = folder.value.trim()
     ? text.useFolder
@@ -63,7 +61,10 @@ export function Download(props: { model: LocalModel; onStart: (source: Source) =
       {busy && <DownloadProgress model={model} label={text.downloading} />}
       <ProblemNotice problem={start.problem ?? (model.state === "failed" ? model.problem : null)} />
       {account.value?.is_admin && (
-        <More label={text.otherSource} open={model.state === "failed" || undefined}>
+        <More
+          label={text.otherSource}
+          open={model.state === "failed" || !!props.mirror || undefined}
+        >
           <TextField
             label={text.mirror}
             hint={text.mirrorHint}
