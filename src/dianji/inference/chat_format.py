@@ -15,7 +15,7 @@ END_OF_TEXT = "<|endoftext|>"
 _THINK, _END_THINK = "<think>", "</think>"
 
 # A guard, not a budget: attention's memory grows with the square of the prompt's length.
-MAX_PROMPT_TOKENS = 3072
+MAX_PROMPT_TOKENS = 2048
 
 
 def control_tokens(architecture: Architecture) -> list[str]:

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Generator, Sequence
-from contextlib import closing
 from pathlib import Path
 
+from dianji.inference import heap
 from dianji.inference.chat_format import END, END_OF_TEXT, ChatFormat, Turn
 from dianji.inference.folders import read_label
 
-_TEMPERATURE = 0.3
+_TEMPERATURE = 0.3  # any warmer, and models this small stray from the facts in their prompt
 
 
 class ChatModel:
@@ -48,7 +48,10 @@ class ChatModel:
             end_token=[END, END_OF_TEXT],
         )
         stream = tokenizer.decode_stream(skip_special_tokens=True)
-        with closing(steps):
+        try:
             for step in steps:
                 if piece := stream.step(step.token_id):
                     yield piece
+        finally:
+            steps.close()
+            heap.trim()  # reading a prompt takes hundreds of megabytes
