@@ -28,7 +28,8 @@ _WORDS = {
     "words_in_sitting": 2.0,
 }
 _MESSAGE = {
-    "context_words": 2.0,
+    "context_words": 5.0,
+    "crowd": -0.5,
     "speaker_asked_about": 2.0,
     "user_by_default": 1.0,
     "length": 0.7,
@@ -40,6 +41,8 @@ _MESSAGE = {
     "early_in_sitting": 0.5,
     "recent_for_now": 1.5,
     "repeat": -3.0,
+    "same_statement": 3.0,
+    "asked_alike": -3.0,
     "asked_before": -8.0,
 }
 _MEANING = {

@@ -10,8 +10,9 @@ from dianji.recall.terms import fold, is_question, is_unspaced, terms
 
 _MAX_CHARACTERS = 2000
 _CONTEXT_CHARACTERS = 400
-# A text with a pointer ("that one") is vague when its terms weigh no more than this.
-_VAGUE_WEIGHT = 3.5
+
+TELLING = 0.5
+"""The least weight of a term that is more than grammar."""
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,18 @@ class Cues:
     """Each term with its weight, before rarity is known."""
     context_terms: dict[str, float]
     """Empty unless the text is vague."""
+    vagueness: float
+    """From 0, for a text that stands alone, to 1, for one that only points at the context."""
     speaker: Role | None
     question: bool
     asks_when: bool
     asks_now: bool
     small_talk: bool
+
+    @property
+    def trust(self) -> float:
+        """How much a match with the text itself counts."""
+        return 1 - 0.6 * self.vagueness
 
 
 def read(query: Query) -> Cues:
@@ -33,23 +41,23 @@ def read(query: Query) -> Cues:
     # People say each other's names all the time, so a name tells who, not what.
     nameless = companion.sub(" ", user.sub(" ", text))
     own = _subject_terms(nameless) or _subject_terms(text)
-    small_talk = not any(
-        weight >= 0.5 for weight in _weighted(lexicon.PLEASANTRY.sub(" ", nameless)).values()
-    )
+    question = is_question(text)
+    small_talk = _word_count(_weighted(lexicon.PLEASANTRY.sub(" ", nameless))) == 0
+    vagueness = 0.0 if small_talk and not question else _vagueness(text, own)
     context: dict[str, float] = {}
-    if lexicon.POINTER.search(text) and sum(own.values()) <= _VAGUE_WEIGHT:
+    if vagueness:
         turns = fold(query.context[-_CONTEXT_CHARACTERS:])
         turns = lexicon.PLEASANTRY.sub(" ", companion.sub(" ", user.sub(" ", turns)))
-        context = {term: weight for term, weight in _weighted(turns).items() if term not in own}
-    question = is_question(text)
+        context = {term: w for term, w in _context_terms(turns).items() if term not in own}
     return Cues(
         terms=own,
         context_terms=context,
+        vagueness=vagueness if context else 0.0,
         speaker=_speaker(text, user, companion),
         question=question,
         asks_when=lexicon.ASKS_WHEN.search(text) is not None,
         asks_now=question and lexicon.ASKS_NOW.search(text) is not None,
-        small_talk=small_talk and not (context and question),
+        small_talk=small_talk and not context,
     )
 
 
@@ -65,11 +73,35 @@ def _clipped(text: str) -> str:
 
 
 def _subject_terms(folded: str) -> dict[str, float]:
-    return _weighted(lexicon.TELLING.sub(" ", lexicon.FRAME.sub(" ", folded))) or _weighted(folded)
+    return _weighted(lexicon.REPORTING.sub(" ", lexicon.FRAME.sub(" ", folded))) or _weighted(
+        folded
+    )
+
+
+def _context_terms(turns: str) -> dict[str, float]:
+    """The subject is what comes up turn after turn."""
+    total: dict[str, float] = {}
+    for turn in turns.splitlines():
+        for term, weight in _weighted(turn).items():
+            if weight >= TELLING:
+                total[term] = min(total.get(term, 0) + weight, 3 * weight)
+    return total
 
 
 def _weighted(folded: str) -> dict[str, float]:
     return {term: _weight(term) for term in sorted(terms(folded))}
+
+
+def _word_count(weighted: dict[str, float]) -> float:
+    """Roughly: a Chinese word has two characters."""
+    return sum(1 if not is_unspaced(term) else 0.5 * (len(term) == 1) for term in weighted)
+
+
+def _vagueness(text: str, own: dict[str, float]) -> float:
+    words = _word_count(own)
+    if words > 4 or not lexicon.POINTER.search(text):
+        return 0.0
+    return 1.0 if words <= 2 else 0.4
 
 
 def _weight(term: str) -> float:
@@ -77,7 +109,7 @@ def _weight(term: str) -> float:
     if not is_unspaced(term):
         return 1.0
     grammar = sum(character in lexicon.FUNCTION_CHARACTERS for character in term)
-    return (0.5, 0.15, 0.05)[grammar]
+    return (TELLING, 0.15, 0.05)[grammar]
 
 
 def _name(name: str) -> re.Pattern[str]:

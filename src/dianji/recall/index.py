@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from dianji.recall import signals
 from dianji.recall.cues import read
+from dianji.recall.matches import match
 from dianji.recall.meaning_arm import MeaningArm
 from dianji.recall.postings import Postings
 from dianji.recall.query import Hit, Query
 from dianji.recall.ranking import Candidates, rank
+from dianji.recall.shortlist import shortlist
 from dianji.recall.terms import fingerprint, fold, unpack
 from dianji.recall.timeline import Timeline
 from dianji.recall.vectors import Vectors
@@ -97,51 +99,38 @@ class Index:
         # A repeat or the query itself would only lend weight to whatever stands beside it.
         heard = ~timeline.repeat.values
         heard[just_sent] = False
+        allowed = heard.copy()
+        allowed[excluded] = False
 
-        words = WordArm(cues, self._key, self._postings, timeline, heard)
-        scans = list(words.scan())
+        count = max(_PER_ARM, at_least)
+        matches = match(cues, self._key, self._postings, timeline, heard, allowed)
+        words = WordArm(cues, matches, timeline)
+        lists = [*words.best(count, allowed), words.first_said]
         meaning = None
         if query.vector is not None and self._can_compare(query.vector):
             meaning = MeaningArm(query.vector, self._vectors, timeline, just_sent, heard)
-            scans.append(meaning.scan())
-        positions = self._shortlist(scans, words.first_said, heard, excluded, at_least)
+            lists.append(meaning.best(count, allowed))
+        positions = shortlist(timeline, lists, excluded, count)
 
         now = int(timeline.at.values[-1]) if query.at is None else query.at
-        echo = np.isin(timeline.fingerprint.values[positions], echoes)
-        found = signals.from_words(words, timeline, positions)
+        echo = self._is_echo(positions, echoes)
+        found = signals.from_words(cues, words, timeline, positions)
         found |= signals.from_message(cues, timeline, positions, now, echo)
         if meaning:
-            found |= signals.from_meaning(meaning, timeline, positions, found)
+            found |= signals.from_meaning(cues, meaning, timeline, positions, found)
         return Candidates(timeline.ids_at(positions), found, cues)
-
-    def _shortlist(
-        self,
-        scans: list[NDArray[np.float32]],
-        first_said: NDArray[np.intp],
-        heard: NDArray[np.bool_],
-        excluded: NDArray[np.intp],
-        at_least: int,
-    ) -> NDArray[np.intp]:
-        count = max(_PER_ARM, at_least)
-        chosen = np.zeros(len(heard), np.bool_)
-        chosen[first_said] = True
-        for scores in scans:
-            scores *= heard
-            scores[excluded] = 0
-            chosen[_highest(scores, count)] = True
-        chosen[excluded] = False
-        missing = count - int(np.count_nonzero(chosen))
-        if missing > 0:
-            spare = ~chosen
-            spare[excluded] = False
-            latest_last = np.concatenate([np.flatnonzero(spare & each) for each in (~heard, heard)])
-            chosen[latest_last[-missing:]] = True
-        return np.flatnonzero(chosen)
 
     def _echoes(self, text: str) -> NDArray[np.uint64]:
         """The fingerprints of the query and, as it may be a burst of messages, of its lines."""
         parts = {text, *text.splitlines()[-20:]}
         return np.array([fingerprint(fold(part), self._key) for part in parts], np.uint64)
+
+    def _is_echo(
+        self, positions: NDArray[np.intp], echoes: NDArray[np.uint64]
+    ) -> NDArray[np.bool_]:
+        return np.asarray(
+            (self._timeline.fingerprint.values[positions] == echoes[:, None]).any(axis=0)
+        )
 
     def _just_sent(
         self, excluded: NDArray[np.intp], echoes: NDArray[np.uint64]
@@ -150,7 +139,7 @@ class Index:
         timeline = self._timeline
         users = excluded[timeline.by_user.values[excluded]]
         last = users == np.arange(len(timeline) - len(users), len(timeline))
-        return np.asarray(users[last | np.isin(timeline.fingerprint.values[users], echoes)])
+        return np.asarray(users[last | self._is_echo(users, echoes)])
 
     def _can_compare(self, vector: NDArray[np.int8]) -> bool:
         vectors = self._vectors
@@ -161,15 +150,4 @@ class Index:
         return np.unique(slots[slots >= 0])
 
     def _positions(self, ids: Collection[int]) -> NDArray[np.intp]:
-        return np.sort(self._timeline.position.values[self._slots(ids)]).astype(np.intp)
-
-
-def _highest(scores: NDArray[np.float32], count: int) -> NDArray[np.intp]:
-    """The positions of the `count` highest scores above zero; of equals, the latest."""
-    # A sample gives a floor that enough scores reach, which spares sorting nearly all of them.
-    sample = np.sort(scores[::16])
-    floor = sample[-count] if len(sample) >= count else 0
-    rows = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
-    if len(rows) > count:
-        rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
-    return rows[np.argsort(scores[rows], kind="stable")[-count:]]
+        return np.sort(self._timeline.position.values[self._slots(ids)])

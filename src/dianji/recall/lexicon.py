@@ -91,14 +91,15 @@ FRAME = _any_of(
     (?:can|could|would)_you (?:kinds?|types?|sorts?)_of how_(?:many|often)""",
     "你?还?记不记得 你?还?记得 你知道 告诉我 来着 什么时候 什么 怎么样? 是不是 有没有 多少",
 )
-TELLING = _any_of(
+REPORTING = _any_of(
     "mention(?:ed)? told tell said say",
     "[跟和给][你我](?:说|讲|提)过? 说过 提过 提到 讲过 之前 上次 上回",
 )
 PLEASANTRY = _any_of(
-    """ok(?:ay)? kk? yes yeah? yep yup nope nah sure fine cool nice great good right alright well
+    """ok(?:ay)? kk? yes yeah? yep yup nope nah sure fine cool nice great right alright well
     h+m+ m+h?m+ u+[hm]+ o+h+ a+[hw]+ wow (?:ha|he){2,}h? lol lmao hi hey hello bye goodbye
-    morning evening afternoon night goodnight gn thanks? thx ty please sorry see_(?:you|ya) later
+    (?:good_|^)(?:morning|evening|afternoon|night(?:y?_night)?) goodnight gn good x+
+    thanks? thx ty please sorry see_(?:you|ya) later
     got_it i_see sounds sweet_dreams sleep_well love_you miss_you talk_soon what's_up""",
     """[嗯哦噢喔啊哈嘿呵嘻哎唉呃额哇嗨] 晚安 早安 午安 (?:早上|晚上|下午|中午)好 你好 拜拜 再见
     明天见 谢谢 多谢 谢啦 知道了 明白了? 收到 没事 没问题 可以 好梦 睡了
@@ -106,7 +107,9 @@ PLEASANTRY = _any_of(
 )
 # Words that point at something said a moment ago.
 POINTER = _any_of(
-    """it that this those these them they ones? another others? else he she him her
-    (?:what|how)_about""",
-    "[这那哪][个些种家款样里边] 它 (?<!其)[他她] 别的 其他 还有 更 一?点的 然后呢 后来呢",
+    """it them they he she him her ones? another others? else (?:what|how)_about
+    (?:that|this|those|these)(?!_[a-z]{3}) ^(?:is|was|are|were|does)_(?:that|this|those|these)
+    any(?:thing)?_(?:more|less|[a-z]+er)""",
+    r"""[这那][个些种家款样里边](?=[呢吗的是怎多好有还也]|\W|$) (?<!其)[他她它] 别的 其他 还有
+    更\w{1,3}的 点儿?的 哪个更?好 然后呢 后来呢""",
 )

@@ -39,11 +39,34 @@ class _Segment:
     def term_of_each_posting(self) -> NDArray[np.uint32]:
         return np.repeat(self.terms, np.diff(self.starts))
 
-    def spans(self, terms: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-        return (
-            self.starts[self.terms.searchsorted(terms, "left")],
-            self.starts[self.terms.searchsorted(terms, "right")],
-        )
+    def spans(self, terms: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """Two rows: where each term's offsets start, and where they end."""
+        return self.starts[
+            [self.terms.searchsorted(terms), self.terms.searchsorted(terms, "right")]
+        ]
+
+
+class Lookup:
+    """Where some terms' postings lie, so that they can be counted before any is read."""
+
+    def __init__(self, segments: list[_Segment], terms: NDArray[np.uint32]) -> None:
+        self._segments = segments
+        spans = np.array([segment.spans(terms) for segment in segments], np.intp)
+        self._starts, self._ends = spans[:, 0].T, spans[:, 1].T  # by term, then by segment
+        self.counts: NDArray[np.intp] = (self._ends - self._starts).sum(axis=1)
+
+    def slots(self, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The slots that hold the first chosen term, then those of the second, and so on."""
+        starts, ends = self._starts[chosen], self._ends[chosen]
+        filled = ends > starts
+        owners = filled.nonzero()[1]
+        runs = zip(owners.tolist(), starts[filled].tolist(), ends[filled].tolist(), strict=True)
+        offsets = [self._segments[owner].offsets[start:end] for owner, start, end in runs]
+        firsts = np.array([segment.first_slot for segment in self._segments], np.intp)
+        slots = firsts[owners].repeat((ends - starts)[filled])
+        if offsets:
+            slots += np.concatenate(offsets)
+        return slots
 
 
 class Postings:
@@ -80,32 +103,8 @@ class Postings:
                 terms = segment.term_of_each_posting()[kept]
                 self._segments[number] = _Segment.build(first, end, terms, segment.offsets[kept])
 
-    def count(self, terms: NDArray[np.uint32]) -> NDArray[np.int64]:
-        counts = np.zeros(len(terms), np.int64)
-        for segment in self._segments:
-            starts, ends = segment.spans(terms)
-            counts += ends - starts
-        return counts
-
-    def slots(self, terms: NDArray[np.uint32]) -> NDArray[np.intp]:
-        """The slots that hold the first term, then those that hold the second, and so on."""
-        found = [
-            (segment, starts.tolist(), ends.tolist())
-            for segment in self._segments
-            for starts, ends in [segment.spans(terms)]
-        ]
-        runs = [
-            (segment.offsets[starts[term] : ends[term]], segment.first_slot)
-            for term in range(len(terms))
-            for segment, starts, ends in found
-            if ends[term] > starts[term]
-        ]
-        if not runs:
-            return np.empty(0, np.intp)
-        offsets, firsts = zip(*runs, strict=True)
-        slots = np.repeat(np.array(firsts, np.intp), [len(run) for run in offsets])
-        slots += np.concatenate(offsets)
-        return slots
+    def look_up(self, terms: NDArray[np.uint32]) -> Lookup:
+        return Lookup(self._segments, terms)
 
     def _merge_tail(self) -> None:
         while len(self._segments) > 1:

@@ -15,8 +15,8 @@ from dianji.recall.signals import Signals
 # The least evidence that counts: in rare words shared, and as a z-score of meaning.
 _WORDS = 0.25
 _MEANING = 1.5
-# Scores are log-odds: a hit this far below the best is hundreds of times less likely to matter.
-_MARGIN = 6.5
+# Scores are log-odds: a hit this far below the best is over a hundred times less likely to matter.
+_MARGIN = 5.0
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,7 @@ def _evidence(signals: Signals) -> dict[Reason, NDArray[np.bool_]]:
     surroundings = signals["telling_words_in_window"] >= own + _WORDS
     if "meaning" in signals:
         meaning = signals["measured_meaning"] >= _MEANING
-        beside = np.maximum(signals["meaning_before"], signals["meaning_after"])
-        surroundings |= ~meaning & (beside >= _MEANING + 1)
+        surroundings |= ~meaning & (signals["measured_meaning_beside"] >= _MEANING + 1)
     context = signals["context_words"] >= _WORDS
     return {
         "words": own >= _WORDS,

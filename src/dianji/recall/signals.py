@@ -12,53 +12,54 @@ from dianji.recall.word_arm import WordArm
 Signals = dict[str, NDArray[np.floating] | NDArray[np.bool_]]
 
 _DAY = 86_400_000_000
+_TWO_EACH_SIDE = np.arange(-2, 3)[:, None]
+_ONE_EACH_SIDE = np.arange(-1, 2)[:, None]
 # Added to the best word score before dividing by it, so that the best of poor matches stays poor.
 _MODESTY = 0.5
 # The z-score that is usual for the best match by words.
 _Z_OF_BEST_WORDS = 3.0
 
 
-def from_words(arm: WordArm, timeline: Timeline, positions: NDArray[np.intp]) -> Signals:
-    around = np.stack([timeline.beside(positions, step) for step in (-2, -1, 0, 1, 2)])
-    masks = arm.masks[around]
-    scores = arm.score(masks) * arm.brevity(around)
-    unit = scores[2].max() + _MODESTY
-    two_before, before, own, after, two_after = scores / unit
+def from_words(
+    cues: Cues, arm: WordArm, timeline: Timeline, positions: NDArray[np.intp]
+) -> Signals:
+    around = timeline.beside(positions, _TWO_EACH_SIDE)
+    lengths = timeline.length.values[around] * (around >= 0)
+    brevity = arm.brevity(lengths)
+    masks = arm.masks[around] & ~arm.from_context
+    own, near, window = masks[2], masks[1] | masks[2] | masks[3], np.bitwise_or.reduce(masks)
+    sitting = arm.sittings(positions) & ~arm.from_context
 
-    near = masks[1] | masks[2] | masks[3]
-    starts = np.flatnonzero(timeline.place.values == 0)
-    sitting = np.bitwise_or.reduceat(arm.masks, starts)[starts.searchsorted(positions, "right") - 1]
-    held, in_near, in_window, in_sitting, from_context, telling, telling_near = arm.score(
-        np.stack(
-            (
-                masks[2],
-                near,
-                near | masks[0] | masks[4],
-                sitting,
-                near & arm.from_context,
-                masks[2] & arm.telling & ~arm.from_context,
-                (near | masks[0] | masks[4]) & arm.telling,
-            )
-        )
+    def relative(scores: NDArray[np.floating], best: np.floating) -> NDArray[np.floating]:
+        return np.asarray(scores * (cues.trust / (best + _MODESTY)))
+
+    held, in_near, in_window, in_sitting = arm.score(np.stack((own, near, window, sitting)))
+    bm25 = held * brevity[2]
+    # A neighbour counts only for the terms that the message lacks.
+    two_before, before, _, after, two_after = relative(
+        arm.score(masks & ~own) * brevity, bm25.max()
     )
-    window = (held + in_near + in_window) / 3
+    windowed = (held + in_near + in_window) / 3 * arm.brevity(lengths.mean(axis=0))
     by_user = timeline.by_user.values
-    answers = _has(timeline, around[1], Trait.QUESTION) & (by_user[around[1]] != by_user[positions])
+    answers = timeline.has(around[1], Trait.QUESTION) & (by_user[around[1]] != by_user[positions])
+    telling, telling_in_window = arm.score(np.stack((own, window)) & arm.telling)
     return {
-        "words": own,
-        "words_held": held / (held.max() + _MODESTY),
-        "words_introduced": arm.introduced(positions) / (held.max() + _MODESTY),
+        "words": relative(bm25, bm25.max()),
+        "words_held": relative(held, held.max()),
+        "words_introduced": relative(arm.introduced(positions), held.max()),
         "words_before": before,
         "words_after": after,
         "words_two_before": two_before,
         "words_two_after": two_after,
         "words_in_question_before": before * answers,
-        "words_in_window": window / (window.max() + _MODESTY),
-        "words_in_sitting": in_sitting / (in_sitting.max() + _MODESTY),
-        "context_words": from_context / (from_context.max() + _MODESTY),
+        "words_in_window": relative(windowed, windowed.max()),
+        "words_in_sitting": relative(in_sitting, in_sitting.max()),
+        "context_words": _context(arm, around, brevity) * cues.vagueness,
+        "asked_alike": np.isin(positions, arm.askings),
+        "crowd": _crowd(timeline, positions, own),
         # Not relative to the other candidates: these tell a strong hit from the best of a bad lot.
         "telling_words": telling,
-        "telling_words_in_window": telling_near,
+        "telling_words_in_window": telling_in_window,
     }
 
 
@@ -67,44 +68,42 @@ def from_message(
 ) -> Signals:
     """`echo` marks the candidates whose text is the query's own."""
     by_user = timeline.by_user.values[positions]
-    asked_about = (by_user == (cues.speaker == "user")) & (cues.speaker is not None)
-    question = _has(timeline, positions, Trait.QUESTION)
-    time_word = _has(timeline, positions, Trait.TIME_WORD)
-    usual_length = timeline.total_length / len(timeline)
+    question = timeline.has(positions, Trait.QUESTION)
+    time_word = timeline.has(positions, Trait.TIME_WORD)
+    length = (timeline.length.values[positions] + 1.0) / (timeline.usual_length + 1)
     days_ago = np.maximum(now - timeline.at.values[positions], 0) / _DAY
     return {
-        "speaker_asked_about": asked_about,
+        "speaker_asked_about": (by_user == (cues.speaker == "user")) & (cues.speaker is not None),
         "user_by_default": by_user & (cues.speaker is None),
-        "length": np.clip(
-            np.log((timeline.length.values[positions] + 1.0) / (usual_length + 1)), -2, 1
-        ),
+        # A very short message says little, but a very long one is no likelier to matter.
+        "length": np.log(length.clip(0.15, 1.35)),
         "question": question,
-        "first_person": _has(timeline, positions, Trait.FIRST_PERSON),
-        "second_person": _has(timeline, positions, Trait.SECOND_PERSON),
+        "first_person": timeline.has(positions, Trait.FIRST_PERSON),
+        "second_person": timeline.has(positions, Trait.SECOND_PERSON),
         "time_word": time_word,
         "time_word_for_when": time_word & cues.asks_when,
         "early_in_sitting": 1 / (1.0 + timeline.place.values[positions] // 2),
         "recent_for_now": cues.asks_now / (1 + days_ago / 60),
         "repeat": timeline.repeat.values[positions],
+        "same_statement": echo & ~question,
         "asked_before": echo & question,
     }
 
 
 def from_meaning(
-    arm: MeaningArm, timeline: Timeline, positions: NDArray[np.intp], words: Signals
+    cues: Cues, arm: MeaningArm, timeline: Timeline, positions: NDArray[np.intp], words: Signals
 ) -> Signals:
-    around = np.stack([timeline.beside(positions, step) for step in (-1, 0, 1)])
+    around = timeline.beside(positions, _ONE_EACH_SIDE)
     distinct, inverse = np.unique(around, return_inverse=True)
-    plain, centred = arm.z_scores(distinct)[:, inverse.reshape(around.shape)]
-    measured = centred[1].copy()
+    measured = arm.z_scores(distinct)[:, inverse.reshape(around.shape)]
 
     # A message that still waits for its vector is taken to mean what its words suggest.
-    waiting = ~arm.knows(around)
+    waiting = ~arm.has_vector(around) & (around >= 0)
     shared = np.array([words[name] for name in ("words_before", "words", "words_after")], float)
-    guess = _Z_OF_BEST_WORDS * shared
-    plain, centred = np.where(waiting, guess, plain), np.where(waiting, guess, centred)
+    plain, centred = np.where(waiting, _Z_OF_BEST_WORDS * shared, measured * cues.trust)
 
-    _, sitting = np.unique(positions - timeline.place.values[positions], return_inverse=True)
+    sitting_starts = positions - timeline.place.values[positions]
+    sitting = sitting_starts.searchsorted(sitting_starts)
     best = np.zeros(len(positions))
     np.maximum.at(best, sitting, centred[1])
     return {
@@ -113,9 +112,37 @@ def from_meaning(
         "meaning_before": np.maximum(centred[0], 0),
         "meaning_after": np.maximum(centred[2], 0),
         "meaning_in_sitting": best[sitting],
-        "measured_meaning": measured,
+        # Never guessed, so these can serve as evidence.
+        "measured_meaning": measured[1, 1],
+        "measured_meaning_beside": np.maximum(measured[1, 0], measured[1, 2]),
     }
 
 
-def _has(timeline: Timeline, positions: NDArray[np.intp], trait: Trait) -> NDArray[np.bool_]:
-    return np.asarray(timeline.traits.values[positions] & trait.value > 0)
+def _context(
+    arm: WordArm, around: NDArray[np.intp], brevity: NDArray[np.float32]
+) -> NDArray[np.floating]:
+    if not arm.from_context:
+        return np.zeros(around.shape[1])
+    _, before, own, after, _ = arm.score(arm.masks[around] & arm.from_context) * brevity
+    # Capped, as a neighbour may be a turn of the context itself, which holds all its terms.
+    scores = own + np.minimum(before + after, own.max()) / 3
+    return np.asarray(scores / (scores.max() + _MODESTY / 2))
+
+
+def _crowd(
+    timeline: Timeline, positions: NDArray[np.intp], masks: NDArray[np.uint64]
+) -> NDArray[np.floating]:
+    """How deep each candidate stands among those that match in just the same way.
+
+    Of one thing said or asked many times, the first and the last tell the most.
+    """
+    kind = timeline.by_user.values[positions] * 2 + timeline.has(positions, Trait.QUESTION)
+    _, group = np.unique(masks, return_inverse=True)
+    group = group * 4 + kind
+    order = group.argsort(kind="stable")
+    ordered, rank = group[order], np.arange(len(order))
+    depth = np.empty(len(order))
+    depth[order] = np.minimum(
+        rank - ordered.searchsorted(ordered), ordered.searchsorted(ordered, "right") - 1 - rank
+    )
+    return np.asarray(np.log1p(depth) * (masks > 0))

@@ -31,7 +31,8 @@ _MIXED = re.compile(rf"(?<![a-z0-9])[a-z0-9]{{1,3}}[{_HAN}]")
 _HAS_HAN = re.compile(f"[{_HAN}]")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PADDING = re.compile(rf"[^\w{_EMOJI}]+")
+# Spacing and punctuation, except between digits: 6.5 is not 65.
+_PADDING = re.compile(rf"(?<!\d)[^\w{_EMOJI}]+|[^\w{_EMOJI}]+(?!\d)")
 _NOT_ALONE = lexicon.FUNCTION_CHARACTERS | {chr(code) for code in range(0x3041, 0x30A0)} | {"ー"}
 
 _HEADER = struct.Struct("<QB")  # fingerprint, traits; the term ids follow, four bytes each
@@ -117,9 +118,10 @@ def digest(text: str, key: bytes) -> bytes:
 
 
 def fingerprint(folded: str, key: bytes) -> int:
-    """Equal for texts that differ only in spacing and punctuation."""
+    """Equal for texts that differ only in spacing and punctuation, unless only one asks."""
     bare = _PADDING.sub("", folded).encode()
-    return int.from_bytes(blake2s(_secret(key) + b"\0" + bare).digest()[:8], "little")
+    asks = bytes([is_question(folded)])
+    return int.from_bytes(blake2s(_secret(key) + asks + bare).digest()[:8], "little")
 
 
 def term_ids(wanted: Iterable[str], key: bytes) -> NDArray[np.uint32]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dianji.core.words import SITTING_GAP
 from dianji.recall.column import Column
-from dianji.recall.terms import Digests
+from dianji.recall.terms import Digests, Trait
 
 MAX_SITTING = 64
 _GAP = SITTING_GAP // timedelta(microseconds=1)
@@ -26,9 +26,9 @@ class Timeline:
     def __init__(self) -> None:
         # By slot.
         self.ids = Column(np.int64)
-        self.position = Column(np.int32)  # -1 once removed
+        self.position = Column(np.intp)  # -1 once removed
         # By position.
-        self.slot = Column(np.int32)
+        self.slot = Column(np.intp)
         self.at = Column(np.int64)
         self.by_user = Column(np.bool_)
         self.traits = Column(np.uint8)
@@ -36,7 +36,7 @@ class Timeline:
         self.fingerprint = Column(np.uint64)
         self.repeat = Column(np.bool_)  # the same speaker has said exactly this before
         self.place = Column(np.uint8)  # within its sitting, from 0
-        self.total_length = 0
+        self._total_length = 0
         self._settled = 0
         self._ids_ascend = True
         self._slots_by_id: NDArray[np.intp] | None = None
@@ -49,6 +49,10 @@ class Timeline:
         columns = (*self._facts(), self.ids, self.position, self.repeat, self.place)
         lookup = 0 if self._slots_by_id is None else self._slots_by_id.nbytes
         return sum(column.nbytes for column in columns) + lookup
+
+    @property
+    def usual_length(self) -> float:
+        return max(self._total_length / len(self), 1)
 
     def add(
         self, ids: Sequence[int], at: Sequence[int], by_user: Sequence[bool], digests: Digests
@@ -63,13 +67,13 @@ class Timeline:
         self.traits.extend(digests.traits)
         self.length.extend(lengths)
         self.fingerprint.extend(digests.fingerprints)
-        self.total_length += int(lengths.sum())
+        self._total_length += int(lengths.sum())
         self._ids_ascend &= bool((np.diff(self.ids.values[max(first_slot - 1, 0) :]) > 0).all())
         self._slots_by_id = None
 
     def remove(self, slots: NDArray[np.intp]) -> None:
         self._rearrange(np.delete(np.arange(len(self)), self.position.values[slots]))
-        self.total_length = int(self.length.values.sum())
+        self._total_length = int(self.length.values.sum())
         self._settled = 0
 
     def slots_of(self, ids: Collection[int]) -> NDArray[np.intp]:
@@ -89,11 +93,17 @@ class Timeline:
     def ids_at(self, positions: NDArray[np.intp]) -> NDArray[np.int64]:
         return self.ids.values[self.slot.values[positions]]
 
-    def beside(self, positions: NDArray[np.intp], step: int) -> NDArray[np.intp]:
-        """The positions `step` messages on, or -1 where that leaves the sitting."""
+    def has(self, positions: NDArray[np.intp], trait: Trait) -> NDArray[np.bool_]:
+        return np.asarray(self.traits.values[positions] & trait.value > 0)
+
+    def beside(self, positions: NDArray[np.intp], step: int | NDArray[np.intp]) -> NDArray[np.intp]:
+        """The positions `step` messages on, or -1 where that leaves the sitting.
+
+        A column of steps gives a row of positions for each.
+        """
         others = positions + step
         place = self.place.values
-        inside = place.take(others, mode="clip") - np.intp(step) == place[positions]
+        inside = place.take(others, mode="clip") - np.asarray(step, np.intp) == place[positions]
         return np.where(inside & (others >= 0) & (others < len(self)), others, -1)
 
     def settle(self) -> None:

@@ -1,7 +1,7 @@
 """Why a message was recalled, in words that a user understands."""
 
 from dianji.core.words import Language
-from dianji.recall.cues import subject_terms
+from dianji.recall.cues import TELLING, subject_terms
 from dianji.recall.query import Hit, Reason
 from dianji.recall.terms import fold, is_unspaced, locate
 
@@ -38,7 +38,7 @@ def explain(hit: Hit, query_text: str, message_text: str, language: Language) ->
 
 def _shared_words(query_text: str, message_text: str) -> list[str]:
     """The longest few, with overlapping pairs of characters joined into words again."""
-    wanted = {term for term, weight in subject_terms(query_text).items() if weight >= 0.5}
+    wanted = {term for term, weight in subject_terms(query_text).items() if weight >= TELLING}
     folded = fold(message_text)
     spans: list[tuple[int, int, str]] = []
     for start, end, term in locate(folded, wanted):

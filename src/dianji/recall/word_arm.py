@@ -8,97 +8,82 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dianji.recall.cues import Cues
-from dianji.recall.postings import Postings
-from dianji.recall.terms import term_ids
+from dianji.recall.matches import MAX_TERMS, Matches
+from dianji.recall.shortlist import highest
+from dianji.recall.terms import Trait
 from dianji.recall.timeline import Timeline
 
-_MAX_TERMS = 64
-# The commonest terms cost the most and tell the least: they are left out beyond this many
-# postings, plus a share of the history.
-_POSTINGS = 20_000
-_POSTINGS_A_MESSAGE = 0.25
 _K1, _B = 1.2, 0.5
-_CONTEXT_WEIGHT = 0.6
-_WINDOW = np.array([0.3, 0.6, 1.0, 0.6, 0.3], np.float32)
-_BITS = np.uint64(1) << np.arange(_MAX_TERMS, dtype=np.uint64)
+_BITS = np.uint64(1) << np.arange(MAX_TERMS, dtype=np.uint64)
 _BITS_OF_BYTE = ((np.arange(256)[:, None] >> np.arange(8)) & 1).astype(np.float32)
 
 
 class WordArm:
-    def __init__(
-        self,
-        cues: Cues,
-        key: bytes,
-        postings: Postings,
-        timeline: Timeline,
-        heard: NDArray[np.bool_],
-    ) -> None:
-        """Only `heard` positions match, and only they count towards a term's rarity."""
+    def __init__(self, cues: Cues, matches: Matches, timeline: Timeline) -> None:
         self._timeline = timeline
-        size = int(np.count_nonzero(heard))
-        weighted = cues.terms | {t: w * _CONTEXT_WEIGHT for t, w in cues.context_terms.items()}
-        ids = term_ids(weighted, key)
-        weights = np.fromiter(weighted.values(), np.float64, len(ids))
-        counts = postings.count(ids)
-        chosen = _choose(weights, counts, len(timeline))
-
-        positions = timeline.position.values.take(postings.slots(ids[chosen])).astype(np.intp)
-        audible = heard.take(positions)
-        starts = np.cumsum(counts[chosen]) - counts[chosen]
-        holders = np.add.reduceat(audible, starts, dtype=np.intp)
-        positions = positions[audible]
-        chosen, holders = chosen[holders > 0], holders[holders > 0]
-
-        # In units of one whole word that only one message holds, at any size of history.
-        rarity = _rarity(holders, size) / _rarity(np.array(1), size)
-        self._values = (weights[chosen] * rarity).astype(np.float32)
-        self._tables = _BITS_OF_BYTE @ np.pad(self._values, (0, 64 - len(chosen))).reshape(8, 8).T
-        bits = _BITS[: len(chosen)]
+        positions, holders, values = matches.positions, matches.holders, matches.values
+        bits = _BITS[: len(values)]
+        self._own_values = values * matches.own
+        self._tables = [
+            _BITS_OF_BYTE[:, : len(values) - start] @ values[start : start + 8]
+            for start in range(0, len(values), 8)
+        ]
 
         # One more than there are positions, so that position -1 holds nothing.
         self.masks = np.zeros(len(timeline) + 1, np.uint64)
-        np.add.at(self.masks, positions, np.repeat(bits, holders))
+        np.add.at(self.masks, positions, bits.repeat(holders))
         self._sums = np.zeros(len(timeline), np.float32)
-        np.add.at(self._sums, positions, np.repeat(self._values, holders))
+        np.add.at(self._sums, positions, values.repeat(holders))
 
-        self.first_said = np.minimum.reduceat(positions, np.cumsum(holders) - holders)
+        self.from_context = bits[~matches.own].sum(dtype=np.uint64)
+        self.telling = bits[matches.telling].sum(dtype=np.uint64)
+        self.first_said = np.minimum.reduceat(positions, holders.cumsum() - holders)
         """For each term, the position of the first message that holds it."""
-        self.from_context = bits[chosen >= len(cues.terms)].sum(dtype=np.uint64)
-        self.telling = bits[weights[chosen] >= 0.3].sum(dtype=np.uint64)
-        """The terms that are not mere grammar."""
+        self.askings = self._askings(cues)
+        """The user's earlier questions that are the query in nearly the same words."""
+        # The first may have the answer after it. The rest would only fill the list with echoes.
+        self.masks[self.askings[1:]] = self._sums[self.askings[1:]] = 0
 
     def score(self, masks: NDArray[np.uint64]) -> NDArray[np.float32]:
         octets = np.ascontiguousarray(masks, "<u8")[..., None].view(np.uint8)
         total = np.zeros(masks.shape, np.float32)
-        for octet in range((len(self._values) + 7) // 8):
-            total += self._tables[:, octet].take(octets[..., octet])
+        for octet, table in enumerate(self._tables):
+            total += table.take(octets[..., octet])
         return total
 
-    def brevity(self, positions: NDArray[np.intp] | slice) -> NDArray[np.float32]:
-        """BM25's factor for length: a term counts for more in a short message."""
-        usual = max(self._timeline.total_length / len(self._timeline), 1)
-        lengths = self._timeline.length.values[positions].astype(np.float32)
-        return np.asarray((_K1 + 1) / (lengths * (_K1 * _B / usual) + (1 + _K1 * (1 - _B))))
+    def sittings(self, positions: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """The mask of each position's whole sitting."""
+        starts = (self._timeline.place.values == 0).nonzero()[0]
+        masks = np.bitwise_or.reduceat(self.masks, starts)
+        return np.asarray(masks[starts.searchsorted(positions, "right") - 1])
+
+    def brevity(self, lengths: NDArray[np.number]) -> NDArray[np.float32]:
+        """BM25's factor for length, given the mean length of the messages in a stretch."""
+        stretch = lengths.astype(np.float32) * (_K1 * _B / self._timeline.usual_length)
+        return np.asarray((_K1 + 1) / (stretch + (1 + _K1 * (1 - _B))))
 
     def introduced(self, positions: NDArray[np.intp]) -> NDArray[np.float32]:
         """The score of the terms that nobody had said before each message."""
-        return np.asarray((positions[:, None] == self.first_said) @ self._values)
+        return np.asarray((positions[:, None] == self.first_said) @ self._own_values)
 
-    def scan(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """BM25 of every message, and of the window around it."""
-        own = self._sums * self.brevity(slice(None))
-        return own, np.convolve(own, _WINDOW)[2:-2].astype(np.float32, copy=False)
+    def best(self, count: int, allowed: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+        """The best by their own BM25, and the best by that of the window around them."""
+        own = self._sums * self.brevity(self._timeline.length.values)
+        return [highest(scores * allowed, count) for scores in (own, _spread(_spread(own)))]
+
+    def _askings(self, cues: Cues) -> NDArray[np.intp]:
+        if not cues.question or np.bitwise_count(self.telling) < 2:
+            return np.empty(0, np.intp)
+        timeline = self._timeline
+        found = (self.masks & self.telling == self.telling).nonzero()[0]
+        short = timeline.length.values[found] <= 1.5 * len(cues.terms) + 1
+        asks = timeline.by_user.values[found] & timeline.has(found, Trait.QUESTION)
+        return np.asarray(found[short & asks])
 
 
-def _rarity(holders: NDArray[np.intp], size: int) -> NDArray[np.float64]:
-    # A few messages cannot show that a word is common, so a short history counts as longer.
-    return np.asarray(np.log1p((size + 20.5 - holders) / (holders + 0.5)))
-
-
-def _choose(weights: NDArray[np.float64], counts: NDArray[np.int64], size: int) -> NDArray[np.intp]:
-    """The terms worth looking up, the most telling first."""
-    present = np.flatnonzero(counts)
-    worth = weights[present] * _rarity(counts[present], size)
-    chosen = present[np.argsort(-worth, kind="stable")[:_MAX_TERMS]]
-    spent_before = np.cumsum(counts[chosen]) - counts[chosen]
-    return chosen[spent_before < _POSTINGS + _POSTINGS_A_MESSAGE * size]
+def _spread(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each score plus its two neighbours'."""
+    total = scores.copy()
+    total[1:] += scores[:-1]
+    total[:-1] += scores[1:]
+    return total
