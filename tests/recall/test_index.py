@@ -165,6 +165,15 @@ def test_words_find_an_old_message_while_only_newer_ones_have_vectors(encoded: i
     assert chat.strong("what is my cat called?", vector=vectors[0])[0] == ids[0]
 
 
+def test_words_serve_when_only_the_question_has_its_vector() -> None:
+    chat = Chat()
+    answer, _, question = chat.talk(["my cat is called Mochi", "sweet", "what is my cat called?"])
+    vectors = unrelated_vectors(1)
+    chat.index.set_vectors([question], vectors)
+
+    assert chat.strong("what is my cat called?", vector=vectors[0], exclude=[question])[0] == answer
+
+
 def test_words_serve_through_a_change_of_encoder() -> None:
     chat = Chat()
     ids = chat.talk(["my cat is called Mochi", *small_talk(49)])

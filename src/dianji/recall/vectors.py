@@ -66,6 +66,8 @@ class Vectors:
         self, directions: NDArray[np.float64], slots: NDArray[np.intp]
     ) -> NDArray[np.float64]:
         """Each direction's dot product with each slot's unit vector."""
+        if not len(slots):
+            return np.empty((len(directions), 0))  # simsimd refuses an empty array
         rows, steps = _quantised(directions)
         dots = np.asarray(simsimd.cdist(rows, self._rows.take(slots, axis=0), metric="dot"))
         return np.asarray(dots * steps * self._scale[slots])
