@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -102,6 +103,8 @@ def build_app(
 
     @asynccontextmanager
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:
+        # The default is six threads on two cores, which a few long imports would use up.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
         background: list[Coroutine[Any, Any, None]] = []
         if works:
             background += [worker.run(), lan.reopen(http, database)]

@@ -13,10 +13,11 @@ from dianji.companions.companions import Companion
 from dianji.core.database import Db
 from dianji.index import store
 from dianji.index.tables import entries, removals, vectors
+from dianji.inference import heap
 from dianji.recall.index import Index
 
 MEMORY_BUDGET = 1024**3
-ROWS_AT_ONCE = 10_000
+ROWS_AT_ONCE = 5000
 
 
 def _changed(table: Table, *columns: str) -> Select[*tuple[Any, ...]]:
@@ -58,6 +59,8 @@ class LiveIndex:
         except BaseException:
             self._empty()  # half of a change must not be applied twice
             raise
+        if stored.entries - self.state.entries > ROWS_AT_ONCE:
+            heap.trim()  # reading the rows took half as much memory again as the index keeps
         self.state = stored
         self.nbytes = self.index.nbytes
 

@@ -1,25 +1,67 @@
-"""A prompt short and plain enough for the built-in model to follow."""
+"""A prompt short and plain enough for the built-in model to follow.
 
+Such a model ignores rules, and mixes up "I" and "you" in a quote. What it does follow is its own
+last words. So before a question about the past, the prompt has it say what was recalled, or that
+nothing was.
+"""
+
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from dianji.chat.messages import Message
 from dianji.core.words import Language
-from dianji.replies.wording import Cast, as_data
+from dianji.providers.prompts import Prompt, Turn
+from dianji.recall.terms import fold, is_question
+from dianji.replies.wording import Cast, Quote, as_data
 
 PERSONA_CHARACTERS = 200
+QUESTION_BYTES = 200
 
 _PHRASES: dict[str, dict[Language, str]] = {
     "system": {
-        "en": "You are {name}, chatting with a friend. {persona} Reply in a sentence or two.",
-        "zh": "你是{name}，正在和朋友聊天。{persona}用一两句简短的话回答。",
+        "en": "You are {name}, the user's friend. {persona} Reply in one or two short sentences.",
+        "zh": "你是{name}，用户的朋友。{persona}用一两句简短的话回答。",
     },
-    "user": {"en": "Earlier I told you: {text}", "zh": "我以前跟你说过：{text}"},
-    "companion": {"en": "Earlier you told me: {text}", "zh": "你以前跟我说过：{text}"},
+    "recalled": {"en": "You remember:", "zh": "你记得："},
+    "user": {
+        "en": "On {at:%d %B} the user said: {text}",
+        "zh": "{at.month}月{at.day}日用户说：{text}",
+    },
+    "companion": {
+        "en": "On {at:%d %B} you said: {text}",
+        "zh": "{at.month}月{at.day}日你说：{text}",
+    },
+    "asked": {"en": "What do you remember about me?", "zh": "关于我，你记得什么？"},
+    "told": {"en": "I told you: {text}", "zh": "我跟你说过：{text}"},
+    "forgot": {
+        "en": "I'm sorry, I don't remember that. Will you tell me?",
+        "zh": "抱歉，这个我不记得了。你跟我说说？",
+    },
 }
+_ABOUT_THE_PAST = re.compile(
+    r"\b(remember|did (i|we|you))\b"
+    r"|\b(what|who|when|where|which|how (old|many))\b.*\b(my|i|our|we)\b"
+    r"|记得|说过|我.*(什么|哪|谁|几|多少)"
+)
+_ASKS_FOR_ADVICE = re.compile(r"\b(should|shall|can|could|would|think)\b|该|怎么办|觉得")
+_TO_SECOND_PERSON = {
+    "i am": "you are",
+    "i was": "you were",
+    "i'm": "you're",
+    "i": "you",
+    "me": "you",
+    "my": "your",
+    "mine": "yours",
+    "myself": "yourself",
+    "我": "你",
+    "你": "我",
+}
+_PERSON = re.compile(r"\b(?:i am|i was|i'm|i|me|my|mine|myself)\b|[我你]", re.IGNORECASE | re.ASCII)
 
 
 class Brief:
+    frame_tokens = 200  # the added exchange
+
     def __init__(self, language: Language) -> None:
         self._say = {name: phrase[language] for name, phrase in _PHRASES.items()}
 
@@ -30,10 +72,36 @@ class Brief:
     def stamp(self, cast: Cast, at: datetime) -> str:
         return ""
 
-    def quote(self, cast: Cast, message: Message, text: str) -> str:
-        return self._say[message.role].format(text=as_data(text))
+    def quote(self, cast: Cast, quote: Quote) -> str:
+        at = quote.at.astimezone(cast.now.tzinfo)
+        return self._say[quote.role].format(at=at, text=as_data(quote.text))
 
-    def last_turn(
-        self, cast: Cast, last_at: datetime | None, quotes: Sequence[str], said: str
-    ) -> str:
-        return "\n".join([*quotes, said])
+    def ending(
+        self, cast: Cast, last_at: datetime | None, quotes: Sequence[Quote], said: str
+    ) -> Prompt:
+        lines = [self.quote(cast, each) for each in sorted(quotes)]
+        recalled = "\n".join(["", self._say["recalled"], *lines]) if lines else ""
+        lead_in = self._lead_in(quotes, said) if _asks_about_the_past(said) else ()
+        return Prompt(self.system(cast) + recalled, (*lead_in, Turn("user", said)))
+
+    def _lead_in(self, quotes: Sequence[Quote], said: str) -> tuple[Turn, Turn]:
+        if not quotes:
+            return Turn("user", said), Turn("assistant", self._say["forgot"])
+        best = quotes[0]
+        if best.role == "user":
+            text = _PERSON.sub(
+                lambda word: _TO_SECOND_PERSON[word[0].lower()], best.text.replace("’", "'")
+            )
+        else:
+            text = self._say["told"].format(text=as_data(best.text))
+        return Turn("user", self._say["asked"]), Turn("assistant", text[0].upper() + text[1:])
+
+
+def _asks_about_the_past(said: str) -> bool:
+    text = fold(said)
+    return (
+        len(said.encode()) <= QUESTION_BYTES
+        and is_question(text)
+        and _ABOUT_THE_PAST.search(text) is not None
+        and _ASKS_FOR_ADVICE.search(text) is None
+    )

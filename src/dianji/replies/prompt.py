@@ -20,9 +20,9 @@ from dianji.recall.query import Query
 from dianji.replies import budget, window
 from dianji.replies.brief_wording import Brief
 from dianji.replies.budget import tokens
-from dianji.replies.wording import CUT, OPENING, Cast, Full, Wording
+from dianji.replies.wording import CUT, OPENING, Cast, Full, Quote, Wording
 
-FRAME_TOKENS = 70  # the time, the gap, and an opening turn
+LEAST_ROOM = 70
 RECALL_TOKENS = 800
 QUOTE_BYTES = 480
 QUERY_CHARACTERS = 2000
@@ -46,6 +46,8 @@ class Shape:
     recent_messages: int
     hits: int
     hits_with_neighbours: int
+    # The built-in model overlooks even what was just said, unless it is recalled.
+    recalls_recent: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,18 +67,19 @@ def shape_for(chosen: Chosen, language: Language) -> Shape:
         allowed = int(chosen.model.budget / chosen.traits.token_ratio)
         return Shape(Full(language), language, allowed, 200, hits=8, hits_with_neighbours=3)
     language = chosen.model.language or language
-    return Shape(Brief(language), language, 700, 6, hits=2, hits_with_neighbours=0)
+    return Shape(
+        Brief(language), language, 800, 6, hits=2, hits_with_neighbours=0, recalls_recent=True
+    )
 
 
 def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     account, companion, wording = scene.account, scene.companion, shape.wording
     now = db.now.astimezone(account.zone)
     cast = Cast(companion.name, companion.persona, user_name(account, companion), now)
-    system = wording.system(cast)
     # Recall's share is set aside whether used or not, so that it never moves the window.
     recall_room = min(RECALL_TOKENS, shape.budget // 4)
-    room = shape.budget - tokens(system) - FRAME_TOKENS - recall_room
-    if room < FRAME_TOKENS:
+    room = shape.budget - tokens(wording.system(cast)) - wording.frame_tokens - recall_room
+    if room < LEAST_ROOM:
         raise ProviderFailure("too_long")
 
     whole = [each.text for each in scene.awaiting]
@@ -101,19 +104,19 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
         "\n".join(whole)[-QUERY_CHARACTERS:],
         context="\n".join(each.text[:500] for each in recent.messages[-CONTEXT_MESSAGES:]),
         at=to_microseconds(db.now),
-        exclude=frozenset(in_view),
+        exclude=frozenset(in_view[len(recent.messages) :] if shape.recalls_recent else in_view),
     )
     quotes = _quotes(_recall(db, recaller, scene, shape, query), query, cast, wording, recall_room)
 
     last_at = recent.messages[-1].at if recent.messages else None
-    last = wording.last_turn(cast, last_at, list(quotes.values()), "\n\n".join(filter(None, said)))
+    ending = wording.ending(cast, last_at, quotes, "\n\n".join(filter(None, said)))
     earlier = [
         Turn("user" if message.role == "user" else "assistant", written(before, message))
         for before, message in zip([None, *recent.messages], recent.messages, strict=False)
         if not message.text.isspace()
     ]
     return Built(
-        Prompt(system, _alternating([*earlier, Turn("user", last)])),
+        Prompt(ending.system, _alternating([*earlier, *ending.turns])),
         recent.moved_to,
         held={"recent": in_view, "recalled": [each.seq for each in quotes]},
         shortened=said != whole,
@@ -139,15 +142,16 @@ def _recall(db: Db, recaller: Recaller, scene: Scene, shape: Shape, query: Query
 
 def _quotes(
     wanted: Iterable[Message], query: Query, cast: Cast, wording: Wording, room: int
-) -> dict[Message, str]:
-    """As many as fit, in the order that they were said."""
-    quotes = {}
-    for message in wanted:
-        quote = wording.quote(cast, message, excerpt(message.text, query.text, QUOTE_BYTES))
-        if tokens(quote) <= room:
-            quotes[message] = quote
-            room -= tokens(quote)
-    return {each: quotes[each] for each in sorted(quotes, key=lambda each: each.position)}
+) -> list[Quote]:
+    """As many as fit."""
+    quotes = []
+    for each in wanted:
+        quote = Quote(each.at, each.seq, each.role, excerpt(each.text, query.text, QUOTE_BYTES))
+        cost = tokens(wording.quote(cast, quote))
+        if cost <= room and quote.text.strip():
+            quotes.append(quote)
+            room -= cost
+    return quotes
 
 
 def _alternating(turns: list[Turn]) -> tuple[Turn, ...]:

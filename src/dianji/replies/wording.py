@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from dianji.chat.messages import Message
-from dianji.core.words import SITTING_GAP, Language
+from dianji.core.words import SITTING_GAP, Language, Role
+from dianji.providers.prompts import Prompt, Turn
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,30 @@ class Cast:
     now: datetime  # in the account's zone
 
 
+class Quote(NamedTuple):
+    """What matters of a recalled message. Quotes sort as the chat does."""
+
+    at: datetime
+    seq: int
+    role: Role
+    text: str
+
+
 class Wording(Protocol):
+    # The most that `ending` adds to the system text, the quotes and what was said.
+    frame_tokens: int
+
     def system(self, cast: Cast) -> str: ...
 
     def stamp(self, cast: Cast, at: datetime) -> str:
         """Goes before the user's first message in a sitting."""
 
-    def quote(self, cast: Cast, message: Message, text: str) -> str: ...
+    def quote(self, cast: Cast, quote: Quote) -> str: ...
 
-    def last_turn(
-        self, cast: Cast, last_at: datetime | None, quotes: Sequence[str], said: str
-    ) -> str: ...
+    def ending(
+        self, cast: Cast, last_at: datetime | None, quotes: Sequence[Quote], said: str
+    ) -> Prompt:
+        """The whole prompt but for the recent messages. `quotes` come best first."""
 
 
 # Stands in for the user where the companion spoke first: some models refuse to start otherwise.
@@ -100,6 +113,8 @@ def as_data(text: str) -> str:
 
 
 class Full:
+    frame_tokens = 70
+
     def __init__(self, language: Language) -> None:
         self._system = _SYSTEM[language]
         self._say = {name: phrase[language] for name, phrase in _PHRASES.items()}
@@ -113,20 +128,21 @@ class Full:
     def stamp(self, cast: Cast, at: datetime) -> str:
         return f"[{self._time(cast, at)}]\n"
 
-    def quote(self, cast: Cast, message: Message, text: str) -> str:
-        speaker = self._user(cast) if message.role == "user" else self._say["you"]
-        day = self._day(message.at.astimezone(cast.now.tzinfo))
-        return self._say["quote"].format(day=day, speaker=speaker, text=as_data(text))
+    def quote(self, cast: Cast, quote: Quote) -> str:
+        speaker = self._user(cast) if quote.role == "user" else self._say["you"]
+        day = self._day(quote.at.astimezone(cast.now.tzinfo))
+        return self._say["quote"].format(day=day, speaker=speaker, text=as_data(quote.text))
 
-    def last_turn(
-        self, cast: Cast, last_at: datetime | None, quotes: Sequence[str], said: str
-    ) -> str:
+    def ending(
+        self, cast: Cast, last_at: datetime | None, quotes: Sequence[Quote], said: str
+    ) -> Prompt:
         lines = [self._say["now"].format(now=self._time(cast, cast.now))]
         if last_at and cast.now - last_at > SITTING_GAP:
             lines.append(self._say["gap"].format(gap=self._span(cast.now - last_at)))
         if quotes:
-            lines += [self._say["recalled"], *quotes]
-        return "\n".join(["<context>", *lines, "</context>", said])
+            lines += [self._say["recalled"], *(self.quote(cast, each) for each in sorted(quotes))]
+        last = "\n".join(["<context>", *lines, "</context>", said])
+        return Prompt(self.system(cast), (Turn("user", last),))
 
     def _user(self, cast: Cast) -> str:
         return cast.user_name or self._say["someone"]
