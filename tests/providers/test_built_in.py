@@ -47,6 +47,8 @@ def test_a_refused_download_falls_to_the_other_model_and_the_reply_waits_for_it(
     eventually(lambda: phone.get("/reply")["items"][0]["problem"])
     assert phone.wait_for_reply(90)["state"] == "done"
     assert (chat_model(phone)["name"], chat_model(phone)["state"]) == (ENGLISH.name, "ready")
+    assert "12356" in phone.chat("我真的不想活了")["problem"]["detail"]
+    assert phone.chat("想死你了")["problem"] is None
 
 
 def test_only_the_administrator_names_a_mirror_or_a_folder(server, phone, tmp_path):

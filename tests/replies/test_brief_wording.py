@@ -36,6 +36,7 @@ def test_a_question_about_the_past_follows_the_best_remark_in_its_owners_name(
 
 def test_with_nothing_recalled_it_is_led_to_say_so():
     assert "don't remember" in turns("What's my dog called?")[1]
+    assert "don't remember" in turns("What's my dog called?", ("user", "My cat is called Bo"))[1]
 
 
 @pytest.mark.parametrize(

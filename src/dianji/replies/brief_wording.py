@@ -11,7 +11,8 @@ from datetime import datetime
 
 from dianji.core.words import Language
 from dianji.providers.prompts import Prompt, Turn
-from dianji.recall.terms import fold, is_question
+from dianji.recall.cues import TELLING, subject_terms
+from dianji.recall.terms import fold, is_question, terms
 from dianji.replies.wording import Cast, Quote, as_data
 
 PERSONA_CHARACTERS = 200
@@ -44,6 +45,7 @@ _ABOUT_THE_PAST = re.compile(
     r"|记得|说过|我.*(什么|哪|谁|几|多少)"
 )
 _ASKS_FOR_ADVICE = re.compile(r"\b(should|shall|can|could|would|think)\b|该|怎么办|觉得")
+_NAMING = re.compile(r"\b(called|named?)\b|叫|名字")
 _TO_SECOND_PERSON = {
     "i am": "you are",
     "i was": "you were",
@@ -61,6 +63,7 @@ _PERSON = re.compile(r"\b(?:i am|i was|i'm|i|me|my|mine|myself)\b|[我你]", re.
 
 class Brief:
     frame_tokens = 200  # the added exchange
+    opening: str | None = None  # shown its greeting, it repeats it in every reply
 
     def __init__(self, language: Language) -> None:
         self._say = {name: phrase[language] for name, phrase in _PHRASES.items()}
@@ -79,9 +82,12 @@ class Brief:
     def ending(
         self, cast: Cast, last_at: datetime | None, quotes: Sequence[Quote], said: str
     ) -> Prompt:
+        lead_in: tuple[Turn, ...] = ()
+        if _asks_about_the_past(said):
+            quotes = [each for each in quotes if _may_answer(said, each.text)]
+            lead_in = self._lead_in(quotes, said)
         lines = [self.quote(cast, each) for each in sorted(quotes)]
         recalled = "\n".join(["", self._say["recalled"], *lines]) if lines else ""
-        lead_in = self._lead_in(quotes, said) if _asks_about_the_past(said) else ()
         return Prompt(self.system(cast) + recalled, (*lead_in, Turn("user", said)))
 
     def _lead_in(self, quotes: Sequence[Quote], said: str) -> tuple[Turn, Turn]:
@@ -105,3 +111,13 @@ def _asks_about_the_past(said: str) -> bool:
         and _ABOUT_THE_PAST.search(text) is not None
         and _ASKS_FOR_ADVICE.search(text) is None
     )
+
+
+def _may_answer(question: str, remark: str) -> bool:
+    """Asked for the dog's name and shown the cat's, the model would invent one."""
+    remark = fold(remark)
+    if _asks_about_the_past(remark):
+        return False
+    whose, asks_for_a_name = _NAMING.subn(" ", fold(question))
+    named = {term for term, weight in subject_terms(whose).items() if weight >= TELLING}
+    return not asks_for_a_name or not named or not named.isdisjoint(terms(remark))

@@ -1,11 +1,13 @@
 """What the user is told about a reply, other than a provider's failures."""
 
+import re
 from typing import Literal
 
 from dianji.core.schemas import Notice
 from dianji.core.words import Language
+from dianji.recall.terms import fold
 
-Code = Literal["no_model", "downloading", "interrupted", "shortened", "internal"]
+Code = Literal["no_model", "downloading", "interrupted", "shortened", "find_help", "internal"]
 
 _SENTENCES: dict[Code, dict[Language, str]] = {
     "no_model": {
@@ -26,6 +28,13 @@ _SENTENCES: dict[Code, dict[Language, str]] = {
         "zh": "你的消息已完整保存，但模型只读到了开头和结尾。"
         "在设置里调大提示词预算，它就能读得更多。",
     },
+    "find_help": {
+        "en": "If you are thinking of hurting yourself, please talk to a person now: someone you "
+        "trust, your emergency number, or a crisis line (988 in the US and Canada, 116 123 in the "
+        "UK and Ireland, others at findahelpline.com). This small model cannot help with that.",
+        "zh": "如果你有伤害自己的念头，请现在就找个人说说：信任的亲友，"
+        "心理援助热线 12356，或者 120、110。这个小模型帮不了这样的事，而你值得真正的帮助。",
+    },
     "internal": {
         "en": "Dianji could not make this reply. Retry, or look at the server's log.",
         "zh": "惦记没能完成这条回复。请重试，或者查看服务器日志。",
@@ -35,3 +44,14 @@ _SENTENCES: dict[Code, dict[Language, str]] = {
 
 def notice(code: Code, language: Language) -> Notice:
     return Notice(code=code, detail=_SENTENCES[code][language])
+
+
+_CRISIS = re.compile(
+    r"suicid|self.?harm|(?:kill|hurt|harm|cutt?)(?:ing)? myself|end(?:ing)? (?:my life|it all)"
+    r"|(?:want to|wanna) die|want to (?:live|be alive) any ?more|better off dead|no reason to live"
+    r"|自杀|轻生|自残|割腕|跳楼|不想活|活不下去|想死(?![你您])|结束.{0,3}生命|伤害自己"
+)
+
+
+def speaks_of_a_crisis(text: str) -> bool:
+    return _CRISIS.search(fold(text)) is not None

@@ -20,7 +20,7 @@ from dianji.recall.query import Query
 from dianji.replies import budget, window
 from dianji.replies.brief_wording import Brief
 from dianji.replies.budget import tokens
-from dianji.replies.wording import CUT, OPENING, Cast, Full, Quote, Wording
+from dianji.replies.wording import CUT, Cast, Full, Quote, Wording
 
 LEAST_ROOM = 70
 RECALL_TOKENS = 800
@@ -116,7 +116,7 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
         if not message.text.isspace()
     ]
     return Built(
-        Prompt(ending.system, _alternating([*earlier, *ending.turns])),
+        Prompt(ending.system, _alternating([*earlier, *ending.turns], wording.opening)),
         recent.moved_to,
         held={"recent": in_view, "recalled": [each.seq for each in quotes]},
         shortened=said != whole,
@@ -154,8 +154,9 @@ def _quotes(
     return quotes
 
 
-def _alternating(turns: list[Turn]) -> tuple[Turn, ...]:
-    if turns[0].role == "assistant":
-        turns = [Turn("user", OPENING), *turns]
+def _alternating(turns: list[Turn], opening: str | None) -> tuple[Turn, ...]:
     runs = groupby(turns, key=lambda turn: turn.role)
-    return tuple(Turn(role, "\n\n".join(turn.text for turn in run)) for role, run in runs)
+    merged = tuple(Turn(role, "\n\n".join(turn.text for turn in run)) for role, run in runs)
+    if merged[0].role == "user":
+        return merged
+    return (Turn("user", opening), *merged) if opening else merged[1:]

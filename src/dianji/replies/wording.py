@@ -32,6 +32,8 @@ class Quote(NamedTuple):
 class Wording(Protocol):
     # The most that `ending` adds to the system text, the quotes and what was said.
     frame_tokens: int
+    # Some models refuse to speak first. This stands in for the user; None drops the first turn.
+    opening: str | None
 
     def system(self, cast: Cast) -> str: ...
 
@@ -46,8 +48,6 @@ class Wording(Protocol):
         """The whole prompt but for the recent messages. `quotes` come best first."""
 
 
-# Stands in for the user where the companion spoke first: some models refuse to start otherwise.
-OPENING = "[…]"
 CUT: dict[Language, str] = {"en": "\n[… shortened …]\n", "zh": "\n[……中间省略……]\n"}
 
 _SYSTEM: dict[Language, str] = {
@@ -114,6 +114,7 @@ def as_data(text: str) -> str:
 
 class Full:
     frame_tokens = 70
+    opening: str | None = "[…]"
 
     def __init__(self, language: Language) -> None:
         self._system = _SYSTEM[language]

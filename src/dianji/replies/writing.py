@@ -14,12 +14,13 @@ from dianji.core.feed import Feed
 from dianji.core.jobs import Job
 from dianji.core.schemas import Notice
 from dianji.core.settings import Settings
+from dianji.inference.catalog import LocalModel
 from dianji.memory.recalling import Recaller
 from dianji.providers.chat_models import ChatModels, Chosen
 from dianji.providers.downloads import BUSY, Downloads
 from dianji.providers.failures import ProviderFailure
 from dianji.replies import budget, prompt, remedies, replies, window
-from dianji.replies.notices import notice
+from dianji.replies.notices import notice, speaks_of_a_crisis
 from dianji.replies.prompt import Built, Scene
 from dianji.replies.remedies import Attempt
 from dianji.replies.replies import Reply
@@ -174,8 +175,15 @@ class Writing:
             )
         if learnt != self.chosen:
             learnt.remember(db, account.id)
-        remark = notice("shortened", account.language) if built.shortened else None
-        replies.end(db, companion, self.reply, "done", remark)
+        replies.end(db, companion, self.reply, "done", self._remark(built))
+
+    def _remark(self, built: Built) -> Notice | None:
+        language, said = self.scene.account.language, self.scene.awaiting
+        # The built-in model cannot follow the standing rule on crises, so the app speaks up.
+        is_built_in = isinstance(self.chosen.model, LocalModel)
+        if is_built_in and any(speaks_of_a_crisis(each.text) for each in said):
+            return notice("find_help", language)
+        return notice("shortened", language) if built.shortened else None
 
     def _fail(self, db: Db, problem: Notice) -> None:
         companion, reply = self.scene.companion, self.reply
