@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from dianji.core.words import Language
+from dianji.core.words import SITTING_GAP, Language
 from dianji.providers.prompts import Prompt, Turn
 from dianji.recall.cues import TELLING, subject_terms
 from dianji.recall.terms import fold, is_question, terms
@@ -86,6 +86,8 @@ class Brief:
         if _asks_about_the_past(said):
             quotes = [each for each in quotes if _may_answer(said, each.text)]
             lead_in = self._lead_in(quotes, said)
+        else:  # shown its own words, or what was only just said, it says them again
+            quotes = [q for q in quotes if q.role == "user" and cast.now - q.at > SITTING_GAP]
         lines = [self.quote(cast, each) for each in sorted(quotes)]
         recalled = "\n".join(["", self._say["recalled"], *lines]) if lines else ""
         return Prompt(self.system(cast) + recalled, (*lead_in, Turn("user", said)))
