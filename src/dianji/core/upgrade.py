@@ -1,5 +1,6 @@
 """Opens the database, bringing its tables up to this version's."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from sqlalchemy import inspect, text
@@ -16,12 +17,14 @@ MIGRATIONS = Path(__file__).parents[1] / "migrations"
 def open_database(settings: Settings, clock: Clock) -> Database:
     make_data_folder(settings.data)
     database = Database(settings, clock)
-    try:
-        with database.write(SERVER) as db:
-            _upgrade(db)
-    except DBAPIError as error:
-        database.close()
-        raise Unavailable("database", f"The database cannot be opened: {error.orig}") from None
+    with ExitStack() as on_failure:
+        on_failure.callback(database.close)
+        try:
+            with database.write(SERVER) as db:
+                _upgrade(db)
+        except DBAPIError as error:
+            raise Unavailable("database", f"The database cannot be opened: {error.orig}") from None
+        on_failure.pop_all()
     return database
 
 
