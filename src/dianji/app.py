@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from dianji.accounts import routes as account_routes
-from dianji.accounts.gate import Callers, Gate
+from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.chat import messages
 from dianji.chat import routes as chat_routes
 from dianji.companions import routes as companion_routes
@@ -156,4 +157,14 @@ def _routes(**options: Any) -> FastAPI:
     handle_errors(http)
     for router in ROUTERS:
         http.include_router(router)
+    # The gate stands before the routes, so FastAPI cannot tell by itself that they are closed.
+    http.openapi = cache(lambda: _with_security(FastAPI.openapi(http)))  # type: ignore[method-assign]
     return http
+
+
+def _with_security(schema: dict[str, Any]) -> dict[str, Any]:
+    schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    for path, operations in schema["paths"].items():
+        for operation in operations.values():
+            operation["security"] = [] if PUBLIC.fullmatch(path) else [{"token": []}]
+    return schema

@@ -79,3 +79,22 @@ def test_the_real_built_in_model_answers_from_what_was_recalled(start_server, tm
 
     assert phone.wait_for_reply(120)["state"] == "done"
     assert "Biscuit" in " ".join(phone.texts[2002:])
+
+
+def test_a_damaged_model_can_be_fetched_again_and_each_language_is_offered_its_own(
+    start_server, hub, tmp_path
+):
+    phone = start_server(**NO_MODEL).phone()
+
+    def fetch():
+        return phone.http.post("/api/local-models/chat", json={"mirror": hub.url}).json()["chat"]
+
+    for damaged in (True, False):
+        eventually(lambda: fetch()["state"] == "ready", 60)
+        if damaged:
+            (Shelf(tmp_path / "cache", ENGLISH).ready / "model.bin").write_bytes(b"cut")
+        assert phone.chat("hi")["state"] == ("failed" if damaged else "done")
+
+    phone.http.patch("/api/account", json={"language": "zh"})
+
+    assert (chat_model(phone)["language"], chat_model(phone)["state"]) == ("zh", "absent")

@@ -87,6 +87,8 @@ def test_bubbles_lose_nothing_and_do_not_depend_on_the_chunks(text):
         ("Hi [[remember: likes tea]]there", "Hi there"),
         ("好[[sticker：猫]]", "好"),
         ("a[[remind: unclosed\n\nb", "a\n\nb"),
+        ("Split on `</think>`, after `<think>`.", "Split on `</think>`, after `<think>`."),
+        ("(´ω`</think>Hi", "Hi"),
         ("x[[0]] < 1 and [[a link]] <thin", "x[[0]] < 1 and [[a link]] <thin"),
     ],
 )
@@ -96,7 +98,7 @@ def test_reasoning_and_markers_are_taken_out(text, shown):
 
 @settings(max_examples=400)
 @given(
-    texts_of("<think>", "</think>", "<", "</", "[", "]", "[[fav:", "]]", "\n", "a", "猫"),
+    texts_of("<think>", "</think>", "<", "</", "`", "[", "]", "[[fav:", "]]", "\n", "a", "猫"),
     st.booleans(),
 )
 def test_cleaning_does_not_depend_on_the_chunks(text, hold):

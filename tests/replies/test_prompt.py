@@ -184,3 +184,12 @@ def test_a_turn_reads_messages_as_often_in_a_long_chat_as_in_a_short_one(phone):
         statements.clear()
 
     assert 0 < counts[0] == counts[1]
+
+
+def test_one_wild_count_of_tokens_does_not_block_the_chat(phone, model):
+    phone.use_model(model.url, budget=2800)
+    phone.http.patch(phone.path, json={"persona": "kind " * 400})
+    model.will_say("OK", prompt_tokens=50_000)
+    phone.chat("one")
+
+    assert phone.chat("two")["state"] == "done"

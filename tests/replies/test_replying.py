@@ -1,3 +1,4 @@
+import re
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -200,3 +201,30 @@ def test_a_killed_server_leaves_exactly_one_reply_each(installation, model):
         assert silent.texts == ["first", "OK"]
         assert speaking.texts == ["second", "A whole bubble."]
     assert len(model.requests) == 3
+
+
+def test_the_model_reads_messages_in_the_order_they_were_sent(phone, model):
+    model.will_fail(401, {})
+    phone.chat("ONE")
+    phone.send("TWO", reply="none")
+    for number in range(40):
+        phone.send(f"burst-{number}", reply="soon")
+
+    phone.wait_for_reply()
+
+    said = re.findall(r"ONE|TWO|burst-\d+", model.requests[-1].text)
+    assert said == ["ONE", "TWO", *(f"burst-{number}" for number in range(40))]
+
+
+def test_a_retry_that_fails_leaves_the_earlier_bubbles(phone, model):
+    model.will_say("A zeppelin.\n\nAnd", finish=None)
+    model.will_fail(402, {})
+    phone.chat("hi")
+
+    reply = phone.retry()
+
+    assert (reply["state"], reply["problem"]["code"]) == ("incomplete", "no_credit")
+    assert phone.texts == ["hi", "A zeppelin.", "And"]
+    assert phone.recall("zeppelin")[0]["text"] == "A zeppelin."
+    phone.retry()
+    assert phone.texts == ["hi", "OK"]

@@ -112,3 +112,16 @@ def test_a_damaged_file_gives_lines_or_our_own_error(damage, place):
         assert len(read(content[:place] + damage + content[place:])) == 2
     except Problem as problem:
         assert problem.code == "bad_archive"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("I don’t like naïve people", "cp1252"),
+        ("我家的貓叫年糕，很可愛", "big5"),
+        ("猫が好きです", "shift_jis"),
+    ],
+)
+def test_another_encoding_is_refused_and_not_stored_as_garbage(text, encoding):
+    with pytest.raises(Problem, match="Save it as UTF-8"):
+        read(json_lines(lines([text])).encode(encoding))

@@ -147,3 +147,12 @@ def test_a_phone_link_lasts_ten_minutes(phone, browser, clock):
     clock.advance(minutes=10)
 
     assert browser.http.post("/api/sign-in/link", json={"token": secret(link)}).status_code == 410
+
+
+def test_nobody_can_take_the_name_that_another_signs_in_with(server, browser):
+    set_up(browser, server.setup_link(), display_name="Mei")
+
+    for name in ("mei", "Owner"):
+        taken = server.phone("bob").http.patch("/api/account", json={"display_name": name})
+        assert taken.json()["code"] == "name_taken"
+    assert sign_in(browser, "Mei").json()["name"] == "owner"

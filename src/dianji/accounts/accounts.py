@@ -50,8 +50,8 @@ def create(db: Db, name: str) -> Account:
     name = fold(name)
     if not NAME.fullmatch(name):
         raise Invalid("invalid", "An account's name is 1 to 64 letters, digits or . _ @ -")
-    if find(db, name):
-        raise Conflict("account_exists", f"There is already an account named {name}.")
+    if signing_in_as(db, name):
+        raise Conflict("name_taken", f"There is already an account that signs in as {name}.")
     db.execute(
         insert(accounts).values(
             name=name,
@@ -89,13 +89,16 @@ def named(db: Db, name: str) -> Account:
 
 
 def signing_in_as(db: Db, name: str) -> Account | None:
-    """The account of this name, or else the only one whose user goes by it."""
+    """The account of this name, or else the one whose user goes by it."""
     return find(db, name) or _only(db, accounts.c.sign_in_name == fold(name))
 
 
 def change(db: Db, account_id: int, wanted: AccountChange) -> Account:
     values = wanted.model_dump(exclude_none=True)
     if wanted.display_name:
+        other = signing_in_as(db, wanted.display_name)
+        if other and other.id != account_id:
+            raise Conflict("name_taken", "Someone else signs in with this name. Choose another.")
         values["sign_in_name"] = fold(wanted.display_name)
     if values:
         db.execute(update(accounts).where(accounts.c.id == account_id).values(values))

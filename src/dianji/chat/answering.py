@@ -1,10 +1,20 @@
 """Which messages await a reply, and which belong to one. Writes need the account's lock."""
 
+import math
 from itertools import takewhile
 
-from sqlalchemy import ColumnElement, and_, delete, func, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, select, update
 
-from dianji.chat.messages import IN_VIEW, NEWEST_FIRST, OWN, Message, latest_time, selecting
+from dianji.chat.messages import (
+    IN_VIEW,
+    NEWEST_FIRST,
+    OWN,
+    Message,
+    by_seq,
+    index_again,
+    latest_time,
+    selecting,
+)
 from dianji.chat.tables import AWAITS, messages
 from dianji.companions.companions import Companion
 from dianji.core import events
@@ -14,28 +24,37 @@ from dianji.index import store
 LONGEST_BURST = 30
 
 _AWAITING = selecting().where(OWN, AWAITS, IN_VIEW).order_by(*NEWEST_FIRST).limit(LONGEST_BURST)
+_LATEST = (
+    select(*messages.c["seq", "role", "reply_id", "awaits_reply", "batch"])
+    .where(OWN, IN_VIEW, messages.c.at <= bindparam("until"))
+    .order_by(*NEWEST_FIRST)
+    .limit(LONGEST_BURST)
+)
 
 
-def awaiting(db: Db, companion_id: int) -> list[Message]:
-    """The latest that await a reply, oldest first."""
-    rows = db.execute(_AWAITING, {"companion": companion_id}).all()
-    return [Message(*row) for row in reversed(rows)]
+def to_answer(db: Db, companion_id: int) -> list[Message]:
+    """The latest that await a reply, with whatever else the user has sent since, oldest first."""
+    awaiting = [Message(*row) for row in db.execute(_AWAITING, {"companion": companion_id})]
+    first = min((each.seq for each in awaiting), default=math.inf)
+    since = [seq for seq in _unanswered(db, companion_id) if seq > first]
+    return sorted([*awaiting, *by_seq(db, since).values()], key=lambda each: each.position)
 
 
 def await_unanswered(db: Db, companion_id: int) -> bool:
     """Make what was sent since the last answered message await a reply. False if all did."""
-    latest = db.execute(
-        select(*messages.c["seq", "role", "reply_id", "awaits_reply", "batch"])
-        .where(OWN, IN_VIEW, messages.c.at <= latest_time(db, companion_id))
-        .order_by(*NEWEST_FIRST)
-        .limit(LONGEST_BURST),
-        {"companion": companion_id},
-    ).all()
-    sent = (row for row in latest if row.role == "user" and row.batch is None)
-    unanswered = takewhile(lambda row: row.reply_id is None, sent)
-    seqs = [row.seq for row in unanswered if not row.awaits_reply]
+    seqs = _unanswered(db, companion_id)
     db.execute(update(messages).where(messages.c.seq.in_(seqs)).values(awaits_reply=True))
     return bool(seqs)
+
+
+def _unanswered(db: Db, companion_id: int) -> list[int]:
+    """The user's latest messages that have had no reply and asked for none."""
+    span = {"companion": companion_id, "until": latest_time(db, companion_id)}
+    latest = db.execute(_LATEST, span).all()
+    # An import's answers are not marked as such, so only its last word can be open.
+    sent = (row for row in latest if row.role == "user" and (not row.batch or row is latest[0]))
+    unanswered = takewhile(lambda row: row.reply_id is None, sent)
+    return [row.seq for row in unanswered if not row.awaits_reply]
 
 
 def mark_answered(db: Db, companion_id: int, reply_id: int, up_to: int) -> None:
@@ -63,3 +82,16 @@ def withdraw(db: Db, companion: Companion, reply_id: int, *, keep_hidden: bool) 
     db.execute(update(messages).where(*answered).values(awaits_reply=True, reply_id=None))
     if seqs:
         events.publish(db, companion.account_id, "withdrawn", companion.id, reply_id)
+
+
+def bring_back(db: Db, companion: Companion, reply_id: int) -> bool:
+    """Show a reply's last hidden version again. False if it has none."""
+    own = and_(messages.c.reply_id == reply_id, messages.c.role == "companion")
+    last = db.scalar(select(func.max(messages.c.version)).where(own))
+    chosen = update(messages).where(own, messages.c.version == last).values(chosen=True)
+    seqs = sorted(db.scalars(chosen.returning(messages.c.seq)))
+    if seqs:
+        index_again(db, companion, seqs)
+    for seq in seqs:
+        events.publish(db, companion.account_id, "message", companion.id, seq)
+    return bool(seqs)

@@ -1,6 +1,6 @@
 """Reading a chat in order: pages of it, searches of it, and its recent end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sqlalchemy import BigInteger, Integer, bindparam, tuple_
@@ -16,7 +16,7 @@ from dianji.chat.messages import (
     selecting,
 )
 from dianji.chat.schemas import MessageFilter
-from dianji.chat.tables import AWAITS, messages
+from dianji.chat.tables import messages
 from dianji.core.columns import Moment
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
@@ -28,7 +28,13 @@ _POSITION = tuple_(messages.c.at, messages.c.seq)
 _GIVEN = tuple_(bindparam("at", type_=Moment), bindparam("seq", type_=BigInteger))
 _RECENT = (
     selecting(first_bytes(bindparam("bytes", type_=Integer)))
-    .where(OWN, IN_VIEW, ~AWAITS, _POSITION >= _GIVEN, messages.c.at <= bindparam("until"))
+    .where(
+        OWN,
+        IN_VIEW,
+        messages.c.seq.not_in(bindparam("apart")),
+        _POSITION >= _GIVEN,
+        messages.c.at <= bindparam("until"),
+    )
     .order_by(*NEWEST_FIRST)
     .limit(bindparam("limit"))
 )
@@ -69,9 +75,17 @@ def _newest_first(
 
 
 def recent(
-    db: Db, companion_id: int, start: Position, *, limit: int, most_bytes: int
+    db: Db,
+    companion_id: int,
+    start: Position,
+    apart: Sequence[Message],
+    *,
+    limit: int,
+    most_bytes: int,
 ) -> list[Message]:
-    """The last messages from `start` on that await no reply, oldest first, long ones cut."""
+    """The last messages from `start` on but for those `apart`, oldest first, long ones cut."""
     span = {"companion": companion_id, **start._asdict(), "until": latest_time(db, companion_id)}
-    rows = db.execute(_RECENT, span | {"limit": limit, "bytes": most_bytes}).all()
+    rows = db.execute(
+        _RECENT, span | {"apart": [each.seq for each in apart], "limit": limit, "bytes": most_bytes}
+    ).all()
     return [Message(*row) for row in reversed(rows)]

@@ -62,6 +62,9 @@ class NewMessage:
     text: str
     digest: bytes
 
+    def entry(self, seq: int) -> store.Entry:
+        return store.Entry(seq, to_microseconds(self.at), self.role == "user", self.digest)
+
 
 IN_VIEW = and_(messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.kind != "notice")
 OWN = messages.c.companion_id == bindparam("companion")
@@ -98,12 +101,15 @@ def insert_all(
     added = db.execute(insert(messages).returning(messages.c.id, messages.c.seq), rows)
     seq_of = {row.id: row.seq for row in added}
     db.execute(insert(texts), [{"seq": seq_of[each.id], "text": each.text} for each in new])
-    entries = [
-        store.Entry(seq_of[each.id], to_microseconds(each.at), each.role == "user", each.digest)
-        for each in new
-    ]
+    entries = [each.entry(seq_of[each.id]) for each in new]
     store.add(db, companion, entries)
     return [entry.id for entry in entries]
+
+
+def index_again(db: Db, companion: Companion, seqs: Collection[int]) -> None:
+    found = by_seq(db, seqs).values()
+    new = {m.seq: prepare(companion, m.id, m.role, m.at, m.text) for m in found}
+    store.add(db, companion, [each.entry(seq) for seq, each in new.items()])
 
 
 def latest_time(db: Db, companion_id: int) -> datetime:

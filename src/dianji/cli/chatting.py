@@ -44,6 +44,8 @@ def _converse(api: Api, slug: str, name: str) -> None:
             except KeyboardInterrupt:
                 _tell("Stopped.")
             except Problem as problem:
+                if not at_terminal:
+                    raise
                 _tell(problem.detail)
 
 

@@ -18,7 +18,7 @@ from dianji.core.logs import start_logging
 from dianji.core.settings import Settings, load_settings
 from dianji.core.upgrade import open_database
 from dianji.welcome import opening
-from dianji.welcome.lan import Lan
+from dianji.welcome.lan import Lan, kept_open_at
 
 _REACHED_AT = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -66,6 +66,7 @@ def _stop(server: HttpServer) -> None:
 def _greet(settings: Settings, database: Database, url: str, lan_url: str | None) -> None:
     with database.write(SERVER) as db:
         owner = opening.owner(db)
+        lan_url = lan_url or kept_open_at(db, url)
         link = None if owner.has_password else opening.password_link(db, owner, url)
     print(f"Dianji (惦记) is running at {url}")
     print(f"Data folder: {settings.data}")

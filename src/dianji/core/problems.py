@@ -40,7 +40,7 @@ def describe(errors: Sequence[Mapping[str, Any]]) -> str:
         cause = error["msg"].removeprefix("Value error, ")
         if error["type"] == "json_invalid":
             field, cause = "", f"not valid JSON: {error['ctx']['error']}"
-        elif not field and isinstance(error.get("input"), bytes):
+        elif not field and isinstance(error.get("input"), bytes | None):
             cause = "send a JSON object, with the header Content-Type: application/json"
         causes.append(f"{field}: {cause}" if field else cause)
     return "; ".join(causes)

@@ -1,5 +1,6 @@
 """Shapes and field types that many routes share."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Generic, TypeVar
 
@@ -53,8 +54,10 @@ def _iso_8601(value: object) -> object:
     # Pydantic alone would read "2024" or 20240102 as seconds since 1970.
     if isinstance(value, datetime):
         return value
+    # In a query, a zone's + arrives as a space unless it was escaped.
+    text = re.sub(r"(T[\d:.]+) (?=\d\d:?\d\d$)", r"\1+", str(value).strip().upper())
     try:
-        return datetime.fromisoformat(str(value).strip().upper())
+        return datetime.fromisoformat(text)
     except ValueError:
         raise ValueError("must be ISO 8601 with a zone, like 2024-05-01T20:30:00+08:00") from None
 

@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     data: Folder = Field(default_factory=lambda: platformdirs.user_data_path("dianji", False))
     cache: Folder | None = None
     database_url: SecretStr | None = None
-    model_url: str | None = None
+    model_url: str | None = Field(None, pattern=r"^https?://\S+$")
     model_name: str | None = None
     model_key: SecretStr | None = None
     encoder: Literal["default", "none"] = "default"

@@ -39,8 +39,7 @@ class Embedding:
         worker.handle(store.EMBED, partial(self._embed_batch, encoder))
 
     def load(self) -> Encoder | None:
-        if self._encoder is None and (folder := self._models.path(ENCODER)):
-            self._encoder = Encoder(folder)
+        self._encoder = self._encoder or self._models.load(ENCODER, Encoder)
         return self._encoder
 
     def query_vector(self, text: str, stored_by: str | None) -> NDArray[np.int8] | None:

@@ -71,14 +71,14 @@ class LiveIndex:
             result = db.execute(query, span, execution_options={"yield_per": ROWS_AT_ONCE})
             return (zip(*rows, strict=True) for rows in result.partitions())
 
+        if self.state.change:  # first, as what was removed may have come back since
+            for (ids,) in columns(_REMOVALS):
+                self.index.remove(ids)
         for ids, at, by_user, digests in columns(_ENTRIES):
             self.index.add(ids, at, by_user, digests)
         for _, ids, blobs in columns(_VECTORS):
             matrix = np.frombuffer(b"".join(blobs), np.int8).reshape(len(ids), -1)
             self.index.set_vectors(ids, matrix)
-        if self.state.change:
-            for (ids,) in columns(_REMOVALS):
-                self.index.remove(ids)
 
 
 class LiveIndexes:

@@ -2,14 +2,15 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from platformdirs import user_cache_path
 
@@ -17,6 +18,7 @@ from dianji.inference.catalog import LocalModel
 from dianji.inference.folders import Shelf, holds
 from dianji.inference.problems import Problem
 
+T = TypeVar("T")
 State = Literal["absent", "downloading", "converting", "ready", "failed"]
 
 
@@ -62,6 +64,19 @@ class ModelStore:
     def path(self, model: LocalModel) -> Path | None:
         shelf = Shelf(self._cache, model)
         return shelf.ready if shelf.is_ready() else None
+
+    def load(self, model: LocalModel, loader: Callable[[Path], T]) -> T | None:
+        """None if the model is not here. A damaged one is thrown away, to be fetched again."""
+        folder = self.path(model)
+        if folder is None:
+            return None
+        try:
+            return loader(folder)
+        except (RuntimeError, OSError, ValueError):
+            shutil.rmtree(folder, ignore_errors=True)
+            with self._changed:
+                self._progress[model] = Progress("failed", 0, model.download_bytes, "bad_files")
+            return None
 
     def progress(self, model: LocalModel) -> Progress:
         # Read before the disk is, so that a model which finishes meanwhile is never "absent".

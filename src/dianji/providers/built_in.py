@@ -44,10 +44,8 @@ class BuiltInModels:
         self._thread.shutdown()
 
     def _load(self, model: LocalModel) -> ChatModel:
-        if loaded := self._loaded.get(model):
-            return loaded
-        folder = self._store.path(model)
-        if folder is None:
+        loaded = self._loaded.get(model) or self._store.load(model, ChatModel)
+        if loaded is None:
             raise ProviderFailure("unknown_model")
-        self._loaded[model] = loaded = ChatModel(folder)
+        self._loaded[model] = loaded
         return loaded

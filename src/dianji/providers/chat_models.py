@@ -20,6 +20,11 @@ from dianji.providers.remote import RemoteModels
 from dianji.providers.sentences import Note, sentence
 from dianji.providers.traits import Traits
 
+_DAMAGED: dict[Language, str] = {
+    "en": "The built-in model's files were damaged. Download it again in Settings.",
+    "zh": "内置模型的文件损坏了，请到设置里重新下载。",
+}
+
 
 @dataclass(frozen=True)
 class Chosen:
@@ -37,7 +42,9 @@ class Chosen:
         traits.put(db, account_id, _name(self.model), self.traits)
 
     def notice(self, code: FailureCode | Note, language: Language, seconds: float = 0) -> Notice:
-        names = {"model": self.model.name} if isinstance(self.model, LocalModel) else {}
+        names = {"provider": "Dianji"}
+        if isinstance(self.model, LocalModel) and code == "unknown_model":
+            return Notice(code="no_model", detail=_DAMAGED[language])
         if isinstance(self.model, Remote):
             endpoint = self.model.endpoint
             provider = endpoint.provider_name(language)

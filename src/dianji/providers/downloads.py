@@ -30,8 +30,8 @@ _PROBLEMS: dict[Problem | None, dict[Language, str]] = {
         "zh": "连不上模型仓库。可以重试，或者改用镜像、本地文件夹。",
     },
     "disk_full": {
-        "en": "The disk has no room for this model. Free some space and try again.",
-        "zh": "磁盘空间不够，请清理后再试。",
+        "en": "The model cannot be saved: the disk is full, or the cache folder is read-only.",
+        "zh": "模型存不下来：磁盘满了，或者缓存文件夹是只读的。",
     },
     "bad_folder": {
         "en": "That folder does not hold this model's files as they come from the hub.",
@@ -78,11 +78,12 @@ class Downloads:
 
     def chat_model(self, language: Language) -> LocalModelView:
         own, other = (self._view(model, language) for model in chat_models(language))
-        return next((each for each in (own, other) if each.state in ("ready", *BUSY)), own)
+        return other if own.state == "failed" and other.state in ("ready", *BUSY) else own
 
     def view(self, db: Db, account: Account) -> LocalModelsView:
         return LocalModelsView(
             chat=self.chat_model(account.language),
+            wanted=self._view(chat_models(account.language)[0], account.language),
             encoder=self._view(ENCODER, account.language) if self.wants_encoder else None,
             mirror=options.read(db).get(MIRROR, "") if account.is_admin else "",
         )

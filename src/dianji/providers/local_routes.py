@@ -9,7 +9,7 @@ from dianji.core.database import SERVER, Db
 from dianji.core.errors import Invalid
 from dianji.core.parts import TheDatabase, part
 from dianji.inference.catalog import ENCODER
-from dianji.providers.downloads import MIRROR, Downloads, chat_models
+from dianji.providers.downloads import BUSY, MIRROR, Downloads, chat_models
 from dianji.providers.failures import ProviderFailure
 from dianji.providers.guard import Guard, Reach
 from dianji.providers.schemas import Download, LocalModelsView
@@ -47,6 +47,10 @@ async def fetch_local_model(
     def start(db: Db) -> LocalModelsView:
         if wanted.mirror is not None and account.is_admin:
             options.put(db, MIRROR, wanted.mirror)
+        before = downloads.view(db, account)
+        running = before.chat if which == "chat" else before.encoder
+        if not account.is_admin and running and running.state in BUSY:
+            return before  # starting again would cancel what the administrator began
         if which == "chat":
             downloads.start(db, chat_models(account.language), wanted.folder)
         # Whoever needs a mirror for the one needs it for the other.

@@ -90,7 +90,8 @@ class LocalModelView(View):
 
 
 class LocalModelsView(View):
-    chat: LocalModelView
+    chat: LocalModelView = Field(description="The wanted one, or its stand-in if that has failed.")
+    wanted: LocalModelView = Field(description="The chat model for the account's language.")
     encoder: LocalModelView | None
     mirror: str = Field(description="The mirror in use; shown to the administrator only.")
 

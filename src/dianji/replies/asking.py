@@ -54,7 +54,7 @@ class Asking:
         current = replies.current(db, companion.id)
         if current and current[-1].state == "writing" and not has_more:
             return
-        if not answering.awaiting(db, companion.id):
+        if not answering.to_answer(db, companion.id):
             raise Conflict("nothing_to_answer", "No message is waiting for a reply.")
         self._ask(db, account, companion, db.now)
 

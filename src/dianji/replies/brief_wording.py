@@ -86,8 +86,8 @@ class Brief:
         if _asks_about_the_past(said):
             quotes = [each for each in quotes if _may_answer(said, each.text)]
             lead_in = self._lead_in(quotes, said)
-        else:  # shown its own words, or what was only just said, it says them again
-            quotes = [q for q in quotes if q.role == "user" and cast.now - q.at > SITTING_GAP]
+        else:  # in other talk it reads out whatever it is shown, however beside the point
+            quotes = [each for each in quotes[:1] if _bears_on(said, each, cast)]
         lines = [self.quote(cast, each) for each in sorted(quotes)]
         recalled = "\n".join(["", self._say["recalled"], *lines]) if lines else ""
         return Prompt(self.system(cast) + recalled, (*lead_in, Turn("user", said)))
@@ -121,5 +121,14 @@ def _may_answer(question: str, remark: str) -> bool:
     if _asks_about_the_past(remark):
         return False
     whose, asks_for_a_name = _NAMING.subn(" ", fold(question))
-    named = {term for term, weight in subject_terms(whose).items() if weight >= TELLING}
-    return not asks_for_a_name or not named or not named.isdisjoint(terms(remark))
+    return not asks_for_a_name or _shares_a_word(whose, remark)
+
+
+def _bears_on(said: str, quote: Quote, cast: Cast) -> bool:
+    is_old = cast.now - quote.at > SITTING_GAP
+    return quote.role == "user" and is_old and _shares_a_word(said, quote.text)
+
+
+def _shares_a_word(said: str, remark: str) -> bool:
+    words = {term for term, weight in subject_terms(said).items() if weight >= TELLING}
+    return not words or not words.isdisjoint(terms(fold(remark)))

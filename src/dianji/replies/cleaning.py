@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 MARKERS = ("fav", "sticker", "remember", "remind")
 
-_OPEN_THOUGHT = ("<think>", "<thinking>")
-_CLOSE_THOUGHT = ("</think>", "</thinking>")
+_OPEN_THOUGHT = ("<think>", "<thinking>", "<thought>")
+_CLOSE_THOUGHT = ("</think>", "</thinking>", "</thought>")
+# Written as code, a tag is only being talked about.
+_MENTIONS = tuple(f"`{tag}`" for tag in (*_OPEN_THOUGHT, *_CLOSE_THOUGHT))
 _OPEN_MARKER = tuple(f"[[{name}{colon}" for name in MARKERS for colon in ":：")
 # A marker that the model forgot to close must not swallow the rest of the reply.
 _CLOSE_MARKER = ("]]", "\n\n")
@@ -24,7 +26,7 @@ class _Stops:
         self.longest = max(map(len, stops))
 
 
-_SPEECH = _Stops(*_OPEN_THOUGHT, *_CLOSE_THOUGHT, *_OPEN_MARKER)
+_SPEECH = _Stops(*_OPEN_THOUGHT, *_CLOSE_THOUGHT, *_OPEN_MARKER, *_MENTIONS)
 _THOUGHT = _Stops(*_CLOSE_THOUGHT)
 _MARKER = _Stops(*_CLOSE_MARKER)
 
@@ -49,12 +51,16 @@ class Cleaner:
     def feed(self, chunk: str) -> Cleaned:
         cleaned = Cleaned()
         text, start = self._unread + chunk, 0
-        while stop := self._inside.whole.search(text, start):
+        while True:
+            # A stop that has begun at the end may hold a shorter one, and must be waited for.
+            begun = self._inside.begun.search(text, max(start, len(text) - self._inside.longest))
+            end = begun.start() if begun else len(text)
+            stop = self._inside.whole.search(text, start)
+            if stop is None or end <= stop.start():
+                break
             self._pass(text[start : stop.start()], cleaned)
-            self._cross(stop[0].lower(), cleaned)
+            self._cross(stop[0], cleaned)
             start = stop.end()
-        begun = self._inside.begun.search(text, max(start, len(text) - self._inside.longest))
-        end = begun.start() if begun else len(text)
         self._pass(text[start:end], cleaned)
         self._unread = text[end:]
         return cleaned
@@ -72,10 +78,13 @@ class Cleaner:
         else:
             self._held.append(text)
 
-    def _cross(self, stop: str, cleaned: Cleaned) -> None:
+    def _cross(self, written: str, cleaned: Cleaned) -> None:
+        stop = written.lower()
         if self._inside is not _SPEECH:
             self._inside = _SPEECH
             self._pass(stop if stop.isspace() else "", cleaned)
+        elif stop in _MENTIONS:
+            self._pass(written, cleaned)
         elif stop in _OPEN_MARKER:
             self._inside = _MARKER
         elif stop in _OPEN_THOUGHT:

@@ -7,7 +7,9 @@ from dianji.core.schemas import Notice
 from dianji.core.words import Language
 from dianji.recall.terms import fold
 
-Code = Literal["no_model", "downloading", "interrupted", "shortened", "find_help", "internal"]
+Code = Literal[
+    "no_model", "downloading", "interrupted", "no_room", "shortened", "find_help", "internal"
+]
 
 _SENTENCES: dict[Code, dict[Language, str]] = {
     "no_model": {
@@ -21,6 +23,11 @@ _SENTENCES: dict[Code, dict[Language, str]] = {
     "interrupted": {
         "en": "The server stopped in the middle of this reply. Retry to get a whole one.",
         "zh": "回复到一半时服务器停了，可以重试一次。",
+    },
+    "no_room": {
+        "en": "The persona fills the whole prompt budget. In Settings, shorten it, or raise the "
+        "budget under Model, Advanced.",
+        "zh": "人设把提示词预算占满了。请到设置里缩短人设，或者在模型的高级选项里调大预算。",
     },
     "shortened": {
         "en": "Your message is stored whole, but the model read only its start and its end. "
@@ -47,9 +54,10 @@ def notice(code: Code, language: Language) -> Notice:
 
 
 _CRISIS = re.compile(
-    r"suicid|self.?harm|(?:kill|hurt|harm|cutt?)(?:ing)? myself|end(?:ing)? (?:my life|it all)"
-    r"|(?:want to|wanna) die|want to (?:live|be alive) any ?more|better off dead|no reason to live"
-    r"|自杀|轻生|自残|割腕|跳楼|不想活|活不下去|想死(?![你您])|结束.{0,3}生命|伤害自己"
+    r"suicid|self.?harm|overdos|kill(?:ing)? myself|end(?:ing)? (?:my life|it all)|better off dead"
+    r"|(?:want to|wanna|going to|gonna|urge to|about) (?:die\b|(?:hurt|harm|cutt?)(?:ing)? myself)"
+    r"|want to (?:live|be alive|be here|exist) any ?more|no reason to live|all (?:the|my) pills"
+    r"|自杀|轻生|自残|割腕|跳楼|不想活|活不下去|想死(?:了|算了)?(?!\w)|结束.{0,3}生命|伤害自己"
 )
 
 

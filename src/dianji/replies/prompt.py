@@ -9,20 +9,21 @@ from dianji.chat.messages import Message, Position
 from dianji.companions.companions import Companion
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
+from dianji.core.errors import Invalid
 from dianji.core.words import SITTING_GAP, Language
 from dianji.memory.recalling import Recalled, Recaller, user_name
 from dianji.providers.chat_models import Chosen
 from dianji.providers.choice import Remote
-from dianji.providers.failures import ProviderFailure
 from dianji.providers.prompts import Prompt, Turn
 from dianji.recall.excerpt import excerpt
 from dianji.recall.query import Query
 from dianji.replies import budget, window
 from dianji.replies.brief_wording import Brief
 from dianji.replies.budget import tokens
+from dianji.replies.notices import notice
 from dianji.replies.wording import CUT, Cast, Full, Quote, Wording
 
-LEAST_ROOM = 70
+LEAST_ROOM = 100
 RECALL_TOKENS = 800
 QUOTE_BYTES = 480
 QUERY_CHARACTERS = 2000
@@ -46,6 +47,8 @@ class Shape:
     recent_messages: int
     hits: int
     hits_with_neighbours: int
+    # The tokens that the model counts for each that we estimate.
+    ratio: float = 1
     # The built-in model overlooks even what was just said, unless it is recalled.
     recalls_recent: bool = False
 
@@ -64,8 +67,8 @@ class Built:
 
 def shape_for(chosen: Chosen, language: Language) -> Shape:
     if isinstance(chosen.model, Remote):
-        allowed = int(chosen.model.budget / chosen.traits.token_ratio)
-        return Shape(Full(language), language, allowed, 200, hits=8, hits_with_neighbours=3)
+        most, ratio = chosen.model.budget, chosen.traits.token_ratio
+        return Shape(Full(language), language, most, 200, 8, hits_with_neighbours=3, ratio=ratio)
     language = chosen.model.language or language
     return Shape(
         Brief(language), language, 800, 6, hits=2, hits_with_neighbours=0, recalls_recent=True
@@ -76,11 +79,15 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     account, companion, wording = scene.account, scene.companion, shape.wording
     now = db.now.astimezone(account.zone)
     cast = Cast(companion.name, companion.persona, user_name(account, companion), now)
+    fixed = tokens(wording.system(cast)) + wording.frame_tokens
+    if shape.budget - fixed < LEAST_ROOM:
+        too_long = notice("no_room", account.language)
+        raise Invalid(too_long.code, too_long.detail)
+    # The ratio never stops a call, since only a call can correct it.
+    room = max(int(shape.budget / shape.ratio) - fixed, LEAST_ROOM)
     # Recall's share is set aside whether used or not, so that it never moves the window.
-    recall_room = min(RECALL_TOKENS, shape.budget // 4)
-    room = shape.budget - tokens(wording.system(cast)) - wording.frame_tokens - recall_room
-    if room < LEAST_ROOM:
-        raise ProviderFailure("too_long")
+    recall_room = min(RECALL_TOKENS, room // 3)
+    room -= recall_room
 
     whole = [each.text for each in scene.awaiting]
     said = budget.share(whole, room, CUT[shape.language])
@@ -93,7 +100,7 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     recent = window.read(
         db,
         companion.id,
-        end=scene.awaiting[0].position,
+        before=scene.awaiting,
         room=room - sum(map(tokens, filter(None, said))),
         most_messages=shape.recent_messages,
         longest=shape.budget // 4,

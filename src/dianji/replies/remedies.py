@@ -36,7 +36,8 @@ def after(
             recent = 0 if after_filter else attempt.shape.recent_messages
             return replace(again, shape=replace(attempt.shape, hits=0, recent_messages=recent))
         case "too_long" if not times:
-            return replace(again, shape=replace(attempt.shape, budget=prompt_tokens * 2 // 3))
+            two_thirds = attempt.shape.budget / (prompt_tokens * 2 // 3)
+            return replace(again, shape=replace(attempt.shape, ratio=two_thirds))
         case "switch_refused" if not times:
             return replace(again, chosen=attempt.chosen.having(plain=True))
     return None

@@ -112,6 +112,10 @@ def end(
     db: Db, companion: Companion, reply: Reply, state: State, problem: Notice | None = None
 ) -> None:
     """End a reply and its job, and let the one behind it go."""
+    is_empty_retry = reply.version > 1 and state in ("failed", "stopped")
+    if is_empty_retry and answering.bring_back(db, companion, reply.id):
+        answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
+        state = "incomplete"
     move(db, companion, reply, state, problem)
     calls.release(db, companion.account_id, reply.reserved_call)
     jobs.cancel(db, JOB, reply.id)

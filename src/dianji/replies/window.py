@@ -1,6 +1,6 @@
 """The recent messages in a prompt. Their start moves rarely and far, so caches keep hitting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate
@@ -28,22 +28,25 @@ def read(
     db: Db,
     companion_id: int,
     *,
-    end: Position,
+    before: Sequence[Message],
     room: int,
     most_messages: int,
     longest: int,
     cost: Callable[[Message | None, Message], int],
 ) -> Window:
-    """What fits in `room` tokens, given the cost of a message after the one before it."""
+    """What fits in `room` tokens, ahead of the messages that are being answered."""
     start = Position(*db.execute(_START, {"companion": companion_id}).first() or BEGINNING)
     most_bytes = longest * BYTES_PER_TOKEN
-    recent = history.recent(db, companion_id, start, limit=most_messages + 1, most_bytes=most_bytes)
+    recent = history.recent(
+        db, companion_id, start, before, limit=most_messages + 1, most_bytes=most_bytes
+    )
     recent = [
         _marked(each) if len(each.text.encode()) > most_bytes - 4 else each for each in recent
     ]
     costs = list(map(cost, [None, *recent], recent))
     if len(recent) <= most_messages and sum(costs) <= room:
         return Window(recent, None)
+    end = before[0].position
     fitting = sum(total <= room // 2 for total in accumulate(reversed(costs)))
     kept = recent[len(recent) - min(fitting, most_messages // 2) :]
     return Window(kept, min(kept[0].position, end) if kept else end)

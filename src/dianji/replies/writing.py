@@ -9,7 +9,7 @@ from dianji.accounts import accounts, calls
 from dianji.chat import answering
 from dianji.companions import companions
 from dianji.core.database import Db
-from dianji.core.errors import OverLimit
+from dianji.core.errors import OverLimit, Problem
 from dianji.core.feed import Feed
 from dianji.core.jobs import Job
 from dianji.core.schemas import Notice
@@ -49,7 +49,7 @@ class Writer:
             companions.get(db, reply.companion_id),
         )
         language = account.language
-        scene = Scene(account, companion, answering.awaiting(db, companion.id))
+        scene = Scene(account, companion, answering.to_answer(db, companion.id))
         if reply.state == "writing" and answering.bubble_count(db, reply.id):
             replies.end(db, companion, reply, "incomplete", notice("interrupted", language))
         elif job.attempts > MOST_STARTS:
@@ -97,8 +97,8 @@ class Writing:
                 attempt = await self._try(attempt)
         except ProviderFailure as failure:
             await self.job.step(self._fail, self.chosen.notice(failure.code, language))
-        except OverLimit as over:
-            await self.job.step(self._fail, Notice(code=over.code, detail=over.detail))
+        except Problem as problem:
+            await self.job.step(self._fail, Notice(code=problem.code, detail=problem.detail))
 
     async def _try(self, attempt: Attempt) -> Attempt | None:
         """Make one call. Then end the reply, or answer what to try next."""

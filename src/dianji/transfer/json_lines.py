@@ -12,6 +12,7 @@ from dianji.core.errors import Invalid, TooLarge
 from dianji.core.problems import describe
 from dianji.core.schemas import Time
 from dianji.core.words import Role
+from dianji.recall.terms import fold
 
 LINE_CHARACTERS = 8_000_000
 SAMPLE_BYTES = 1024**2
@@ -55,9 +56,18 @@ def _encoding(file: IO[bytes]) -> str:
     if len(sample) == SAMPLE_BYTES:  # end it between lines, not inside a character
         sample = sample[: max(sample.rfind(b"\n{"), sample.rfind(b"\n\0{"), 0)]
     for name in ENCODINGS:
-        if from_bytes(sample, cp_isolation=[name], threshold=1.0):
+        read = from_bytes(sample, cp_isolation=[name], threshold=1.0).best()
+        if read and (name != "gb18030" or _is_everyday_chinese(str(read))):
             return name
-    raise _refusal("This is not text in UTF-8, UTF-16 or GB18030.")
+    raise _refusal("This is not text in UTF-8, UTF-16 or GB18030. Save it as UTF-8.")
+
+
+def _is_everyday_chinese(text: str) -> bool:
+    """Nearly any bytes decode as GB18030, but Windows-1252 or Big5 then gives rare characters."""
+    wide = [each for each in fold(text) if "\u3400" <= each <= "\uf8ff"]
+    # GB2312 lists the commonest characters first.
+    rare = [each for each in wide if not b"\xb0" <= each.encode("gb2312", "ignore") < b"\xd8"]
+    return len(rare) <= len(wide) * 0.2
 
 
 def _refusal(cause: str) -> Invalid:

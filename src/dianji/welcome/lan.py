@@ -5,12 +5,13 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network
+from urllib.parse import urlsplit
 
 import psutil
 from starlette.types import ASGIApp
 
 from dianji.core import options
-from dianji.core.database import Database
+from dianji.core.database import Database, Db
 from dianji.core.errors import Conflict, Problem
 from dianji.core.listening import HttpServer, bind, is_loopback, url_of
 
@@ -45,6 +46,14 @@ def lan_address() -> str | None:
         if name in up and each.family == socket.AF_INET and IPv4Address(each.address) in network
     ]
     return min(found)[2] if found else None
+
+
+def kept_open_at(db: Db, own_url: str) -> str | None:
+    """The LAN URL of a server on loopback, if the administrator has opened it."""
+    own = urlsplit(own_url)
+    wanted = is_loopback(own.hostname or "") and options.read(db).get(OPTION)
+    address = lan_address() if wanted else None
+    return url_of(address, own.port) if address and own.port else None
 
 
 class Lan:

@@ -664,7 +664,10 @@ export interface components {
         };
         /** LocalModelsView */
         LocalModelsView: {
+            /** @description The wanted one, or its stand-in if that has failed. */
             chat: components["schemas"]["LocalModelView"];
+            /** @description The chat model for the account's language. */
+            wanted: components["schemas"]["LocalModelView"];
             encoder: components["schemas"]["LocalModelView"] | null;
             /**
              * Mirror

@@ -25,6 +25,8 @@ export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDo
   if (!local.data) return <Pending problem={local.problem} retry={local.reload} />;
   const model = local.data.chat;
   const ready = model.state === "ready";
+  // Once a stand-in is here, the model for this language can still be tried for.
+  const offered = ready ? local.data.wanted : model;
   const onItsWay = ready || isBusy(model);
   const firstRunLabel = ready ? t().common.startChat : text.chatMeanwhile;
   return (
@@ -35,7 +37,9 @@ export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDo
         {ready && <p class="good-news">{text.ready}</p>}
       </div>
       {onItsWay && model.language !== language.value && <Notice>{text.otherLanguage}</Notice>}
-      {!ready && <Download model={model} mirror={local.data.mirror} onStart={download} />}
+      {offered.state !== "ready" && (
+        <Download model={offered} mirror={local.data.mirror} onStart={download} />
+      )}
       <ProblemNotice problem={use.problem ?? local.problem} />
       {onItsWay && (onDone || !inUse) && (
         <Button primary={ready} busy={use.busy} onClick={use.run}>
