@@ -5,7 +5,7 @@ from typing import Literal
 
 from dianji.core.words import Language
 
-Architecture = Literal["bert", "llama", "qwen3"]
+Architecture = Literal["bert", "xlm-roberta", "llama", "qwen3"]
 
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
@@ -23,11 +23,16 @@ class LocalModel:
     layers: int
     width: int
     vocabulary: int
+    reranks: bool = False
+
+    @property
+    def chats(self) -> bool:
+        return self.architecture in ("llama", "qwen3")
 
     @property
     def files(self) -> tuple[str, ...]:
         """What conversion needs of the hub's files, smallest first."""
-        return CONFIG, SENTENCEPIECE if self.architecture == "bert" else TOKENIZER, WEIGHTS
+        return CONFIG, TOKENIZER if self.chats else SENTENCEPIECE, WEIGHTS
 
 
 ENCODER = LocalModel(
@@ -38,6 +43,17 @@ ENCODER = LocalModel(
     layers=12,
     width=384,
     vocabulary=250_037,
+)
+
+RERANKER = LocalModel(
+    name="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    language=None,
+    download_bytes=475_662_640,
+    architecture="xlm-roberta",
+    layers=12,
+    width=384,
+    vocabulary=250_002,
+    reranks=True,
 )
 
 CHAT_MODELS: dict[Language, LocalModel] = {

@@ -1,5 +1,6 @@
 """From the hub's files to a CTranslate2 int8 model, without PyTorch."""
 
+import io
 import json
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,12 @@ from safetensors import SafetensorError
 from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 
-from dianji.inference import chat_format
+from dianji.inference import bert, chat_format, word_table
+from dianji.inference.bert import Config
 from dianji.inference.catalog import CONFIG, SENTENCEPIECE, TOKENIZER, WEIGHTS, LocalModel
-from dianji.inference.folders import write_label
+from dianji.inference.folders import HEAD, write_label
 from dianji.inference.problems import FetchFailed
 from dianji.inference.weights import Weights
-
-Config = dict[str, Any]
 
 # What the readers of JSON, safetensors and both tokenizers raise for a damaged or foreign file.
 _DAMAGE = (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError)
@@ -28,7 +28,10 @@ def convert(model: LocalModel, originals: Path, target: Path) -> None:
     except _DAMAGE as error:
         raise FetchFailed("bad_files") from error
     target.mkdir()
-    spec.save(str(target))
+    if model.reranks:
+        word_table.save_apart(spec, target)
+    else:
+        spec.save(str(target))
     for name, content in extras.items():
         (target / name).write_bytes(content)
     write_label(target, model)
@@ -39,22 +42,31 @@ def _read(model: LocalModel, originals: Path) -> tuple[Any, dict[str, bytes]]:
     if config["model_type"] != model.architecture:
         raise ValueError("another architecture")
     weights = Weights(originals / WEIGHTS)
-    if model.architecture == "bert":
-        pieces = (originals / SENTENCEPIECE).read_bytes()
-        if not 0 < len(SentencePieceProcessor(model_proto=pieces)) < config["vocab_size"]:
-            raise ValueError("the tokenizer is another model's")
-        spec = _encoder(config, weights)
-        tokens = [""] * config["vocab_size"]
-        # The encoder is given ids, so it is spared a table of 250,000 strings.
-        extras = {SENTENCEPIECE: pieces, "vocabulary.json": b'["<s>", "<pad>", "</s>", "<unk>"]'}
-    else:
+    if model.chats:
         tokenizer, tokens = _chat_tokenizer(model, originals / TOKENIZER, config["vocab_size"])
         spec = _decoder(config, weights)
         extras = {TOKENIZER: tokenizer}
+    else:
+        extras = _encoder_tokenizer(originals, config["vocab_size"])
+        # The encoder is given ids, so it is spared a table of 250,000 strings.
+        extras["vocabulary.json"] = b'["<s>", "<pad>", "</s>", "<unk>"]'
+        spec = bert.encoder_spec(config, weights.body())
+        tokens = [""] * config["vocab_size"]
+    if model.reranks:
+        head = io.BytesIO()
+        np.save(head, bert.scoring_head(config, weights))
+        return spec, extras | {HEAD: head.getvalue()}
     spec.register_vocabulary(tokens)
     spec.validate()
     spec.optimize()  # stores tied embeddings once
     return spec, extras
+
+
+def _encoder_tokenizer(originals: Path, size: int) -> dict[str, bytes]:
+    pieces = (originals / SENTENCEPIECE).read_bytes()
+    if not 0 < len(SentencePieceProcessor(model_proto=pieces)) < size:
+        raise ValueError("the tokenizer is another model's")
+    return {SENTENCEPIECE: pieces}
 
 
 def _chat_tokenizer(model: LocalModel, path: Path, size: int) -> tuple[bytes, list[str]]:
@@ -67,52 +79,6 @@ def _chat_tokenizer(model: LocalModel, path: Path, size: int) -> tuple[bytes, li
         raise ValueError("the tokenizer is another model's")
     tokens = [compiled.id_to_token(index) or f"<unused {index}>" for index in range(size)]
     return tokenizer.to_str().encode(), tokens
-
-
-def _encoder(config: Config, weights: Weights) -> Any:
-    width, inner = config["hidden_size"], config["intermediate_size"]
-    if config["hidden_act"] != "gelu":
-        raise ValueError("another activation")
-
-    def norm(layer: Any, name: str) -> None:
-        layer.gamma = weights.floats(f"{name}.LayerNorm.weight", width)
-        layer.beta = weights.floats(f"{name}.LayerNorm.bias", width)
-
-    def dense(layer: Any, names: list[str], rows: int, columns: int) -> None:
-        weights.fill(layer, names, [rows] * len(names), columns)
-        layer.bias = np.concatenate([weights.floats(f"{name}.bias", rows) for name in names])
-
-    encoder = specs.TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=specs.Activation.GELU,
-        layernorm_embedding=True,
-    )
-    encoder.scale_embeddings = False
-    words = ["embeddings.word_embeddings"]
-    weights.fill(encoder.embeddings[0], words, [config["vocab_size"]], width)
-    positions = weights.floats(
-        "embeddings.position_embeddings.weight", config["max_position_embeddings"], width
-    )
-    segments = weights.floats(
-        "embeddings.token_type_embeddings.weight", config["type_vocab_size"], width
-    )
-    # Every text is a first segment, so that embedding is a constant to add to each position.
-    encoder.position_encodings.encodings = positions + segments[0]
-    norm(encoder.layernorm_embedding, "embeddings")
-    for number, layer in enumerate(encoder.layer):
-        at, attention = f"encoder.layer.{number}", layer.self_attention
-        inputs = [f"{at}.attention.self.{part}" for part in ("query", "key", "value")]
-        dense(attention.linear[0], inputs, width, width)
-        dense(attention.linear[1], [f"{at}.attention.output.dense"], width, width)
-        norm(attention.layer_norm, f"{at}.attention.output")
-        dense(layer.ffn.linear_0, [f"{at}.intermediate.dense"], inner, width)
-        dense(layer.ffn.linear_1, [f"{at}.output.dense"], width, inner)
-        norm(layer.ffn.layer_norm, f"{at}.output")
-    spec = specs.TransformerEncoderModelSpec(encoder)
-    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    return spec
 
 
 def _decoder(config: Config, weights: Weights) -> Any:

@@ -1,7 +1,7 @@
 """Texts to int8 vectors whose directions are close when their meanings are."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -9,24 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dianji.inference import heap
-from dianji.inference.catalog import SENTENCEPIECE
+from dianji.inference.batches import batches
 from dianji.inference.folders import read_label
-from dianji.inference.text import well_formed
+from dianji.inference.pieces import END, START, load_pieces
 
 _MAX_TOKENS = 128  # what the model was trained on
-_MAX_CHARACTERS = _MAX_TOKENS * 16  # no piece is longer than 16
-_BATCH_TOKENS = 256
 _TRIM_AFTER_TEXTS = 8
-_START, _END, _UNKNOWN = 0, 2, 3
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
-        from sentencepiece import SentencePieceProcessor
 
         self.name = read_label(folder).name.rpartition("/")[2]
-        self._pieces = SentencePieceProcessor(model_proto=(folder / SENTENCEPIECE).read_bytes())
+        self._pieces = load_pieces(folder)
         # Two replicas share the weights. Batches take turns on one, so the other is free to query.
         self._model = ctranslate2.Encoder(
             str(folder), compute_type="int8", inter_threads=2, intra_threads=1
@@ -39,7 +35,7 @@ class Encoder:
         """One row for each text, scaled so that its largest magnitude is 127."""
         ids = [self._ids(text) for text in texts]
         vectors = np.empty((len(ids), self.dimensions), np.int8)
-        for rows in _batches([len(each) for each in ids]):
+        for rows in batches([len(each) for each in ids]):
             with self._batch_turn if len(ids) > 1 else nullcontext():
                 pooled = self._pool([ids[row] for row in rows])
             # This scaling leaves only the direction, so it stands in for normalising too.
@@ -50,24 +46,9 @@ class Encoder:
         return vectors
 
     def _ids(self, text: str) -> list[int]:
-        pieces = self._pieces.encode(well_formed(text.strip()[:_MAX_CHARACTERS]))
-        # The model numbers pieces one higher than sentencepiece, where 0 is the unknown piece.
-        ids = [piece + 1 if piece else _UNKNOWN for piece in pieces[: _MAX_TOKENS - 2]]
-        return [_START, *ids, _END]
+        return [START, *self._pieces.first(text, _MAX_TOKENS - 2), END]
 
     def _pool(self, batch: list[list[int]]) -> NDArray[np.float32]:
         output = self._model.forward_batch(batch)
         states = np.asarray(output.last_hidden_state)
         return np.stack([states[row, : len(ids)].mean(axis=0) for row, ids in enumerate(batch)])
-
-
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
-    """Rows of like length, in small batches: memory once taken for a large one stays taken."""
-    batch: list[int] = []
-    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if (len(batch) + 1) * lengths[row] > _BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(row)
-    if batch:
-        yield batch

@@ -10,6 +10,7 @@ from dianji.inference.catalog import CONFIG, LocalModel
 # Raise it when conversion changes, so that models converted the old way are fetched again.
 _FORMAT = 1
 _LABEL = "dianji.json"
+HEAD = "head.npy"
 
 
 class Shelf:

@@ -14,8 +14,14 @@ _SLICE_ROWS = 4096
 class Weights:
     """Every read names the shape it expects, and raises ValueError on any other."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, prefix: str = "") -> None:
+        self._path, self._prefix = path, prefix
+
+    def body(self) -> "Weights":
+        """An encoder's own weights, which have a prefix if it was saved with a head."""
+        with safe_open(self._path, framework="numpy") as file:
+            roots = {name.partition(".")[0] for name in file.keys()}  # noqa: SIM118  (no dict)
+        return Weights(self._path, next((f"{r}." for r in ("bert", "roberta") if r in roots), ""))
 
     def floats(self, name: str, *shape: int) -> NDArray[np.float32]:
         return self._read(name, shape, slice(None))
@@ -37,7 +43,7 @@ class Weights:
     def _read(self, name: str, shape: tuple[int, ...], rows: slice) -> NDArray[np.float32]:
         # Opened anew each time: mapped pages count as the process's memory until it is closed.
         with safe_open(self._path, framework="numpy") as file:
-            tensor = file.get_slice(name)
+            tensor = file.get_slice(self._prefix + name)
             if tuple(tensor.get_shape()) != shape:
                 raise ValueError(f"{name} should have the shape {shape}")
             values = np.array(tensor[rows], dtype=np.float32)

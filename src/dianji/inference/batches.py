@@ -1,0 +1,17 @@
+"""Grouping texts for a model."""
+
+from collections.abc import Iterator
+
+_BATCH_TOKENS = 256
+
+
+def batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Rows of like length, in small batches: memory once taken for a large one stays taken."""
+    batch: list[int] = []
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if (len(batch) + 1) * lengths[row] > _BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(row)
+    if batch:
+        yield batch
