@@ -1,6 +1,6 @@
 """How well the converted models agree with Transformers, and what they cost to run.
 
-    python -m bench.conversion [--reference PYTHON]
+    python -m bench.conversion [--reference PYTHON] [--reranker-only]
 
 Transformers needs PyTorch and an older `tokenizers`, so it runs in an environment of its own,
 which is made in the temporary folder unless one is named. Both sides run this file, and
@@ -21,6 +21,7 @@ from pathlib import Path
 import numpy as np
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 SMOL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 TEXTS = [
     "What's my cat called?",
@@ -41,7 +42,29 @@ QUESTIONS = [
     "Tell me a short story about a lighthouse.",
     "Why is the sky blue?",
 ]
+QUERIES = [TEXTS[0], TEXTS[2], "When do I see the dentist?", TEXTS[-1]]
 RANDOM_IDS = np.random.default_rng(0).integers(0, 256, 200).tolist()
+
+
+def rerank_with_transformers(work: Path) -> None:
+    import torch
+    import transformers as hf
+
+    torch.set_grad_enabled(False)
+    hf.logging.disable_progress_bar()
+    tokenizer = hf.AutoTokenizer.from_pretrained(RERANKER)
+    model = hf.AutoModelForSequenceClassification.from_pretrained(RERANKER)
+    start, end = tokenizer.cls_token_id, tokenizer.sep_token_id
+
+    def score(query: str, passage: str) -> float:
+        asked, read = tokenizer(
+            [query.strip(), passage.strip()], add_special_tokens=False
+        ).input_ids
+        return model(
+            torch.tensor([[start, *asked[:48], end, end, *read[-110:], end]])
+        ).logits.item()
+
+    np.save(work / "scores.npy", [[score(query, text) for text in TEXTS] for query in QUERIES])
 
 
 def answer_with_transformers(work: Path) -> None:
@@ -109,6 +132,20 @@ def compare_encoder(folder: Path, reference: dict[str, np.ndarray]) -> bool:
     found = cosines(Encoder(folder).encode(TEXTS), reference["vectors"])
     print(f"encoder: cosine {found.mean():.4f}, least {found.min():.4f}, on {len(TEXTS)} texts")
     return found.min() > 0.98
+
+
+def compare_reranker(folder: Path, theirs: np.ndarray) -> bool:
+    from dianji.inference.reranker import Reranker
+
+    reranker = Reranker(folder)
+    ours = np.array([reranker.score(query, TEXTS) for query in QUERIES])
+    gaps, correlation = np.abs(ours - theirs), np.corrcoef(ours.flat, theirs.flat)[0, 1]
+    print(
+        f"reranker: correlation {correlation:.4f} on {gaps.size} pairs, logits differ by "
+        f"{gaps.mean():.2f}, at most {gaps.max():.2f}; same best passage for "
+        f"{(ours.argmax(1) == theirs.argmax(1)).sum()} of {len(QUERIES)} queries"
+    )
+    return correlation > 0.99 and gaps.mean() < 0.3
 
 
 def compare_smol(folder: Path, reference: dict[str, np.ndarray]) -> bool:
@@ -209,35 +246,42 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--reference", type=Path, help="a Python with torch and transformers")
     parser.add_argument("--costs-only", action="store_true", help="only speed and memory")
+    parser.add_argument("--reranker-only", action="store_true", help="only compare the reranker")
     parser.add_argument("--answer-into", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.answer_into:
-        answer_with_transformers(options.answer_into)
+        rerank_with_transformers(options.answer_into)
+        if not options.reranker_only:
+            answer_with_transformers(options.answer_into)
         return
 
     from dianji.inference import catalog
     from dianji.inference.store import ModelStore, Source, default_cache
 
-    folders = []
-    with closing(ModelStore(default_cache())) as store:
-        for model in (catalog.ENCODER, catalog.CHAT_MODELS["en"]):
+    def ready(model: catalog.LocalModel) -> Path:
+        with closing(ModelStore(default_cache())) as store:
             store.start([model], Source())
             folder = store.wait([model], None)
-            folders.append(folder or sys.exit(f"{model.name}: {store.progress(model).problem}"))
-    encoder, smol = folders
-    measure(encoder, smol)
+            return folder or sys.exit(f"{model.name}: {store.progress(model).problem}")
+
+    if not options.reranker_only:
+        encoder, smol = ready(catalog.ENCODER), ready(catalog.CHAT_MODELS["en"])
+        measure(encoder, smol)
     if options.costs_only:
         return
+    reranker = ready(catalog.RERANKER)
     with tempfile.TemporaryDirectory() as name:
         work, python = Path(name), options.reference or reference_python()
-        subprocess.run([python, "-P", __file__, "--answer-into", work], check=True)
-        with np.load(work / "reference.npz") as file:
-            reference = dict(file)
-        agreed = [
-            compare_encoder(encoder, reference),
-            compare_smol(smol, reference),
-            compare_qwen(work, reference),
-        ]
+        subprocess.run([python, "-P", __file__, *sys.argv[1:], "--answer-into", work], check=True)
+        agreed = [compare_reranker(reranker, np.load(work / "scores.npy"))]
+        if not options.reranker_only:
+            with np.load(work / "reference.npz") as file:
+                reference = dict(file)
+            agreed += [
+                compare_encoder(encoder, reference),
+                compare_smol(smol, reference),
+                compare_qwen(work, reference),
+            ]
     if not all(agreed):
         sys.exit("A converted model disagrees with Transformers.")
 

@@ -274,7 +274,7 @@ def test_a_cache_that_cannot_be_written_is_reported(store, cache):
 
 def test_importing_loads_none_of_the_heavy_libraries():
     script = (
-        "import sys; from dianji.inference import catalog, chat_model, encoder, store;"
+        "import sys; from dianji.inference import catalog, chat_model, encoder, reranker, store;"
         "print(*sys.modules)"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())

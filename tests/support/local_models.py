@@ -53,7 +53,13 @@ def tiny(model: LocalModel) -> LocalModel:
 
 def tiny_files(model: LocalModel) -> dict[str, bytes]:
     """The hub's files for a random model of the same architecture."""
-    return dict(_encoder() if model.architecture == "bert" else _decoder(model.architecture))
+    if model.chats:
+        return dict(_decoder(model.architecture))
+    return tiny_encoder_files(model.architecture, reranks=model.reranks)
+
+
+def tiny_encoder_files(architecture: str, *, reranks: bool = False) -> dict[str, bytes]:
+    return dict(_encoder(architecture, reranks))
 
 
 def tiny_folder(model: LocalModel, folder: Path) -> Path:
@@ -64,7 +70,7 @@ def tiny_folder(model: LocalModel, folder: Path) -> Path:
 
 
 def tiny_converted(model: LocalModel, work: Path) -> Path:
-    """A folder that `Encoder` or `ChatModel` loads."""
+    """A folder that `Encoder`, `Reranker` or `ChatModel` loads."""
     from dianji.inference.conversion import convert
 
     convert(tiny(model), tiny_folder(model, work / "originals"), work / "converted")
@@ -91,7 +97,8 @@ def _files(config: dict[str, Any], shapes: Shapes, dtype: type) -> dict[str, byt
 
 
 @cache
-def _encoder() -> dict[str, bytes]:
+def _encoder(architecture: str, reranks: bool) -> dict[str, bytes]:
+    positions = 200 if reranks else 128
     square = (_WIDTH, _WIDTH)
     parts: Shapes = {f"attention.self.{part}": square for part in ("query", "key", "value")} | {
         "attention.output.dense": square,
@@ -102,7 +109,7 @@ def _encoder() -> dict[str, bytes]:
     }
     shapes: Shapes = {
         "embeddings.word_embeddings.weight": (_VOCABULARY, _WIDTH),
-        "embeddings.position_embeddings.weight": (128, _WIDTH),
+        "embeddings.position_embeddings.weight": (positions, _WIDTH),
         "embeddings.token_type_embeddings.weight": (2, _WIDTH),
         "embeddings.LayerNorm.weight": (_WIDTH,),
         "embeddings.LayerNorm.bias": (_WIDTH,),
@@ -111,11 +118,15 @@ def _encoder() -> dict[str, bytes]:
         for part, shape in parts.items():
             shapes[f"encoder.layer.{layer}.{part}.weight"] = shape
             shapes[f"encoder.layer.{layer}.{part}.bias"] = shape[:1]
+    if reranks:
+        shapes = {f"roberta.{name}": shape for name, shape in shapes.items()}
+        for part, rows in (("classifier.dense", _WIDTH), ("classifier.out_proj", 1)):
+            shapes |= {f"{part}.weight": (rows, _WIDTH), f"{part}.bias": (rows,)}
     config = {
-        "model_type": "bert",
+        "model_type": architecture,
         "hidden_act": "gelu",
         "layer_norm_eps": 1e-12,
-        "max_position_embeddings": 128,
+        "max_position_embeddings": positions,
         "type_vocab_size": 2,
     }
     pieces = io.BytesIO()

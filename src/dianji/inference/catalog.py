@@ -1,16 +1,24 @@
 """The models that Dianji can run by itself."""
 
+import hashlib
+import re
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from dianji.core.words import Language
 
-Architecture = Literal["bert", "xlm-roberta", "llama", "qwen3"]
+# "chosen" is an encoder that a user named: only its files tell which kind it is, and how large.
+Architecture = Literal["bert", "xlm-roberta", "llama", "qwen3", "chosen"]
 
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 SENTENCEPIECE = "sentencepiece.bpe.model"
 TOKENIZER = "tokenizer.json"
+POOLING = "1_Pooling/config.json"
+
+_HUB_PART = r"\w(?:[\w.-]{0,94}\w)?"
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,7 @@ class LocalModel:
     width: int
     vocabulary: int
     reranks: bool = False
+    folder: str | None = None  # where its files are, if it is not from the hub
 
     @property
     def chats(self) -> bool:
@@ -31,8 +40,15 @@ class LocalModel:
 
     @property
     def files(self) -> tuple[str, ...]:
-        """What conversion needs of the hub's files, smallest first."""
+        """What conversion reads of the hub's files, the weights last."""
+        if self.architecture == "chosen":  # it needs one tokenizer, and may lack the pooling
+            return CONFIG, POOLING, SENTENCEPIECE, TOKENIZER, WEIGHTS
         return CONFIG, TOKENIZER if self.chats else SENTENCEPIECE, WEIGHTS
+
+    def accepts(self, model_type: object) -> bool:
+        if self.architecture == "chosen":
+            return model_type in ("bert", "xlm-roberta")
+        return model_type == self.architecture
 
 
 ENCODER = LocalModel(
@@ -76,3 +92,44 @@ CHAT_MODELS: dict[Language, LocalModel] = {
         vocabulary=151_936,
     ),
 }
+
+
+def encoder_named(choice: str) -> LocalModel:
+    """The encoder for "default", a hub name, or a folder's absolute path."""
+    if choice.lower() in ("default", ENCODER.name.lower()):
+        return ENCODER
+    if Path(choice).is_absolute():
+        return _encoder_in(Path(choice))
+    # With "--", which the hub forbids too, two names could share a folder in the cache.
+    if not re.fullmatch(f"{_HUB_PART}/{_HUB_PART}", choice, re.ASCII) or "--" in choice:
+        raise ValueError(
+            'An encoder is "default", a hub name such as "owner/name", '
+            f"or a folder's absolute path, and {choice!r} is none of these."
+        )
+    if choice.lower() in (model.name.lower() for model in (RERANKER, *CHAT_MODELS.values())):
+        raise ValueError(f"{choice} is not a sentence encoder.")
+    return _chosen(choice)
+
+
+def _encoder_in(folder: Path) -> LocalModel:
+    try:
+        folder = folder.resolve(strict=True)
+        found = folder.is_dir()
+    except (OSError, ValueError, RuntimeError):
+        found = False
+    if not found:
+        raise ValueError(f"There is no folder at {str(folder)!r} to read an encoder from.")
+    # Sizes and times, because hashing the weights would add seconds to every start.
+    stamps = {}
+    for name in _chosen("").files:
+        with suppress(OSError):  # the store reports what is missing
+            status = (folder / name).stat()
+            stamps[name] = status.st_size, status.st_mtime_ns
+    digest = hashlib.sha256(ascii((str(folder), stamps)).encode()).hexdigest()[:16]
+    words = re.findall("[A-Za-z0-9]+", folder.name[:60])
+    size = sum(size for size, _ in stamps.values())
+    return _chosen("-".join(["folder", *words, digest]), size, str(folder))
+
+
+def _chosen(name: str, size: int = 0, folder: str | None = None) -> LocalModel:
+    return LocalModel(name, None, size, "chosen", layers=0, width=0, vocabulary=0, folder=folder)

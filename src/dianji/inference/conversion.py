@@ -16,6 +16,7 @@ from dianji.inference.bert import Config
 from dianji.inference.catalog import CONFIG, SENTENCEPIECE, TOKENIZER, WEIGHTS, LocalModel
 from dianji.inference.folders import HEAD, write_label
 from dianji.inference.problems import FetchFailed
+from dianji.inference.sentences import READING, Reading
 from dianji.inference.weights import Weights
 
 # What the readers of JSON, safetensors and both tokenizers raise for a damaged or foreign file.
@@ -39,7 +40,7 @@ def convert(model: LocalModel, originals: Path, target: Path) -> None:
 
 def _read(model: LocalModel, originals: Path) -> tuple[Any, dict[str, bytes]]:
     config = json.loads((originals / CONFIG).read_bytes())
-    if config["model_type"] != model.architecture:
+    if not model.accepts(config["model_type"]):
         raise ValueError("another architecture")
     weights = Weights(originals / WEIGHTS)
     if model.chats:
@@ -50,6 +51,9 @@ def _read(model: LocalModel, originals: Path) -> tuple[Any, dict[str, bytes]]:
         extras = _encoder_tokenizer(originals, config["vocab_size"])
         # The encoder is given ids, so it is spared a table of 250,000 strings.
         extras["vocabulary.json"] = b'["<s>", "<pad>", "</s>", "<unk>"]'
+        if model.architecture == "chosen":
+            positions = config["max_position_embeddings"] - bert.first_position(config)
+            extras[READING] = Reading.of_originals(originals, positions).to_json()
         spec = bert.encoder_spec(config, weights.body())
         tokens = [""] * config["vocab_size"]
     if model.reranks:
@@ -63,6 +67,13 @@ def _read(model: LocalModel, originals: Path) -> tuple[Any, dict[str, bytes]]:
 
 
 def _encoder_tokenizer(originals: Path, size: int) -> dict[str, bytes]:
+    if not (originals / SENTENCEPIECE).exists():
+        tokenizer = Tokenizer.from_file(originals / TOKENIZER)
+        tokenizer.padding = tokenizer.truncation = None
+        compiled = tokenizer.compile()
+        if compiled.get_vocab_size() > size or len(compiled.encode("").ids) != 2:
+            raise ValueError("the tokenizer is another model's")
+        return {TOKENIZER: tokenizer.to_str().encode()}
     pieces = (originals / SENTENCEPIECE).read_bytes()
     if not 0 < len(SentencePieceProcessor(model_proto=pieces)) < size:
         raise ValueError("the tokenizer is another model's")

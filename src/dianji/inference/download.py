@@ -14,11 +14,11 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import httpx  # type: ignore[attr-defined]  # a lazy export
 
-from dianji.inference.catalog import LocalModel
+from dianji.inference.catalog import POOLING, SENTENCEPIECE, TOKENIZER, LocalModel
 from dianji.inference.problems import FetchFailed
 
 ANSWER_SECONDS = 17.0
-_REFUSALS = (401, 403, 404)
+_REFUSALS = (401, 403)
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,24 @@ class HubFile:
     url: str
     size: int | None
     etag: str | None
+
+
+class _Missing(FetchFailed):
+    """The hub has no such file, as opposed to withholding it."""
+
+
+def look_up_all(model: LocalModel) -> list[HubFile]:
+    files: dict[str, HubFile] = {}
+    optional = (POOLING, SENTENCEPIECE) if model.architecture == "chosen" else ()
+    for name in model.files:
+        if name == TOKENIZER and SENTENCEPIECE in files:
+            continue
+        try:
+            files[name] = look_up(model, name)
+        except _Missing:
+            if name not in optional:
+                raise
+    return list(files.values())
 
 
 def look_up(model: LocalModel, name: str) -> HubFile:
@@ -54,6 +72,7 @@ def look_up(model: LocalModel, name: str) -> HubFile:
 def download(file: HubFile, folder: Path) -> None:
     """Fetch what is missing of a file. `hf_hub_download` would start again after a kill."""
     path, stamp = folder / file.name, folder / f"{file.name}.etag"
+    path.parent.mkdir(exist_ok=True)
     version = (file.etag or "").encode()
     have = path.stat().st_size if path.exists() else 0
     same = bool(version) and stamp.exists() and stamp.read_bytes() == version
@@ -77,6 +96,8 @@ def _naming_failures() -> Iterator[None]:
     try:
         yield
     except HfHubHTTPError as error:
+        if error.response.status_code == 404:
+            raise _Missing("refused") from error
         refused = error.response.status_code in _REFUSALS
         raise FetchFailed("refused" if refused else "unreachable") from error
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, ConnectionError) as error:

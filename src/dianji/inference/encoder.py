@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from dianji.inference import heap
 from dianji.inference.batches import batches
+from dianji.inference.catalog import ENCODER
 from dianji.inference.folders import read_label
-from dianji.inference.pieces import END, START, load_pieces
+from dianji.inference.sentences import Reading, load_tokenizer
 
-_MAX_TOKENS = 128  # what the model was trained on
 _TRIM_AFTER_TEXTS = 8
 
 
@@ -21,8 +21,12 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
 
-        self.name = read_label(folder).name.rpartition("/")[2]
-        self._pieces = load_pieces(folder)
+        name = read_label(folder).name
+        # Stored beside vectors. The default's has no owner, and must stay as it is stored.
+        self.name = name.rpartition("/")[2] if name == ENCODER.name else name
+        reading = Reading.of_converted(folder)
+        self._ids = load_tokenizer(folder, reading.tokens)
+        self._first_token = reading.first_token
         # Two replicas share the weights. Batches take turns on one, so the other is free to query.
         self._model = ctranslate2.Encoder(
             str(folder), compute_type="int8", inter_threads=2, intra_threads=1
@@ -45,10 +49,9 @@ class Encoder:
             heap.trim()
         return vectors
 
-    def _ids(self, text: str) -> list[int]:
-        return [START, *self._pieces.first(text, _MAX_TOKENS - 2), END]
-
     def _pool(self, batch: list[list[int]]) -> NDArray[np.float32]:
         output = self._model.forward_batch(batch)
         states = np.asarray(output.last_hidden_state)
+        if self._first_token:
+            return states[:, 0].copy()
         return np.stack([states[row, : len(ids)].mean(axis=0) for row, ids in enumerate(batch)])

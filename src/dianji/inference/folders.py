@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from dianji.inference.catalog import CONFIG, LocalModel
+from dianji.inference.catalog import CONFIG, SENTENCEPIECE, TOKENIZER, WEIGHTS, LocalModel
 
 # Raise it when conversion changes, so that models converted the old way are fetched again.
 _FORMAT = 1
@@ -48,16 +48,14 @@ def read_label(converted: Path) -> LocalModel:
 
 def holds(folder: Path, model: LocalModel) -> bool:
     """Whether a folder has this model's files as the hub serves them."""
-    wanted = {
-        "model_type": model.architecture,
-        "num_hidden_layers": model.layers,
-        "hidden_size": model.width,
-        "vocab_size": model.vocabulary,
-    }
     try:
-        if not all((folder / name).is_file() for name in model.files):
-            return False
-        config = json.loads((folder / CONFIG).read_bytes())
+        present = {name for name in model.files if (folder / name).is_file()}
+        config = json.loads((folder / CONFIG).read_bytes()) if CONFIG in present else None
     except (OSError, ValueError):
         return False
-    return isinstance(config, dict) and all(config.get(key) == wanted[key] for key in wanted)
+    if not isinstance(config, dict) or not model.accepts(config.get("model_type")):
+        return False
+    if model.architecture == "chosen":
+        return WEIGHTS in present and bool(present & {SENTENCEPIECE, TOKENIZER})
+    shape = [config.get(key) for key in ("num_hidden_layers", "hidden_size", "vocab_size")]
+    return present == set(model.files) and shape == [model.layers, model.width, model.vocabulary]

@@ -95,6 +95,8 @@ class ModelStore:
         if not models or self.path(models[0]):
             return
         first = models[0]
+        if first.folder:
+            source = Source(folder=Path(first.folder))
         with self._changed:
             running = [each for each in self._attempts if first in (each.models[0], each.current)]
             if any(each.source == source for each in running):

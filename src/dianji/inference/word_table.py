@@ -4,16 +4,22 @@ CTranslate2 takes ids, never vectors. So `model.bin` has a small table of blank 
 each load fills them, in memory, with rows from a file of their own.
 """
 
+import io
 import json
-import mmap
+import os
+import shutil
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 import numpy as np
 
 SLOTS = 4096
 _MODEL, _WORDS, _LAYOUT = "model.bin", "words.bin", "words.json"
+_SMALL_FILES = ("config.json", "vocabulary.json")
 
 
 def _row_type(width: int) -> np.dtype[np.void]:
@@ -52,8 +58,6 @@ class WordTable:
 
     def model_for(self, words: Sequence[int]) -> Any:
         """A CTranslate2 encoder in which id n stands for `words[n]`. At most `SLOTS` words."""
-        import ctranslate2
-
         rows = np.empty(len(words), self._row)
         # Read, not mapped: each touched row would make its neighbouring pages resident too.
         with (self._folder / _WORDS).open("rb", buffering=0) as file:
@@ -61,29 +65,49 @@ class WordTable:
                 file.seek(word * self._row.itemsize)
                 rows[slot] = np.frombuffer(file.read(self._row.itemsize), self._row)[0]
         patches = {place: rows[part].tobytes() for part, place in self._places.items()}
-        files = {
-            _MODEL: _Patched(self._folder / _MODEL, patches),
-            "config.json": (self._folder / "config.json").read_bytes(),
-            "vocabulary.json": (self._folder / "vocabulary.json").read_bytes(),
-        }
-        return ctranslate2.Encoder(
-            str(self._folder), files=files, compute_type="int8", intra_threads=1
-        )
+        if sys.platform == "linux":
+            with suppress(OSError):  # no /proc, or no temporary folder
+                return self._load_by_path(patches)
+        # This way CTranslate2 holds three copies while it loads, and two afterwards.
+        content = io.BytesIO()
+        self._write_model(content, patches)
+        files = {name: (self._folder / name).read_bytes() for name in _SMALL_FILES}
+        return _load(str(self._folder), files | {_MODEL: _ReadOnce(content)})
+
+    if sys.platform == "linux":
+
+        def _load_by_path(self, patches: dict[int, bytes]) -> Any:
+            """The file is only in memory, and is gone once loaded. The disk sees three links."""
+            with os.fdopen(os.memfd_create(_MODEL), "wb") as content, TemporaryDirectory() as links:
+                self._write_model(content, patches)
+                content.flush()
+                in_memory = Path(f"/proc/self/fd/{content.fileno()}")
+                in_memory.stat()
+                Path(links, _MODEL).symlink_to(in_memory)
+                for name in _SMALL_FILES:
+                    Path(links, name).symlink_to(self._folder.absolute() / name)
+                return _load(links, None)
+
+    def _write_model(self, target: BinaryIO, patches: dict[int, bytes]) -> None:
+        with (self._folder / _MODEL).open("rb") as blank:
+            shutil.copyfileobj(blank, target)
+        for place, patch in patches.items():
+            target.seek(place)
+            target.write(patch)
 
 
-class _Patched:
-    """CTranslate2 copies what it reads. Given bytes instead, we would hold a third copy."""
+class _ReadOnce:
+    """Lets go of its content as CTranslate2 takes it, which spares one more copy."""
 
-    def __init__(self, path: Path, patches: dict[int, bytes]) -> None:
-        self._path, self._patches = path, patches
+    def __init__(self, content: io.BytesIO) -> None:
+        self._content = content
 
     def read(self) -> bytes:
-        with (
-            self._path.open("rb") as file,
-            # A private copy: what is written to it never reaches the disk.
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY) as content,
-        ):
-            for place, patch in self._patches.items():
-                content.seek(place)
-                content.write(patch)
-            return content[:]
+        with self._content:
+            return self._content.getvalue()
+
+
+def _load(path: str, files: object) -> Any:
+    import ctranslate2
+
+    return ctranslate2.Encoder(path, files=files, compute_type="int8", intra_threads=1)

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from dianji.inference.catalog import LocalModel
+from dianji.inference.catalog import CONFIG, LocalModel
 from dianji.inference.folders import Shelf, holds
 from dianji.inference.problems import FetchFailed
 
@@ -60,18 +60,30 @@ def _make_ready(model: LocalModel, shelf: Shelf, folder: Path | None) -> None:
 
 def _download(model: LocalModel, shelf: Shelf) -> int:
     # Imported here, as is conversion, so that the heavy imports run at low priority.
-    from dianji.inference.download import download, look_up
+    from dianji.inference.download import download, look_up_all
 
-    files = [look_up(model, name) for name in model.files]
+    files = look_up_all(model)
     size = sum(file.size or 0 for file in files) if files[-1].size else model.download_bytes
     _report(state="downloading", total_bytes=size)
     # The converted model is at most half the size of its originals, and is written beside them.
     if shutil.disk_usage(shelf.root).free < size * 1.5 - shelf.downloaded_bytes():
         raise FetchFailed("disk_full")
     shelf.originals.mkdir(exist_ok=True)
+    for name in set(model.files) - {file.name for file in files}:
+        (shelf.originals / name).unlink(missing_ok=True)  # left from an earlier revision
     for file in files:
         download(file, shelf.originals)
+        if file.name == CONFIG:
+            _check_architecture(model, shelf.originals / CONFIG)
     return size
+
+
+def _check_architecture(model: LocalModel, config: Path) -> None:
+    """Before the weights are fetched, since a model of another kind may be gigabytes."""
+    with suppress(ValueError, LookupError, TypeError):
+        if model.accepts(json.loads(config.read_bytes())["model_type"]):
+            return
+    raise FetchFailed("bad_files")
 
 
 def _convert(model: LocalModel, originals: Path, target: Path) -> None:
