@@ -8,31 +8,26 @@ fitting are text files, whose format `chats/README.md` describes.
 import gzip
 import json
 import re
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from functools import cache
-from hashlib import sha256
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dianji.inference.catalog import ENCODER
-from dianji.inference.encoder import Encoder
-from dianji.inference.store import ModelStore, Source, default_cache
+from bench.models import encode, encode_passages, rerank
+from dianji.core.clock import MICROSECOND, from_microseconds, to_microseconds
+from dianji.recall import second_stage
 from dianji.recall.index import Index
-from dianji.recall.query import Query
+from dianji.recall.query import Hit, Query
 from dianji.recall.terms import digest
 
 CHATS = Path(__file__).parent / "chats"
-_VECTORS = Path(tempfile.gettempdir()) / "dianji-bench-vectors"
-_KEY = b"bench"
+KEY = b"bench"
 _TAG = re.compile(r" #([a-z0-9_]+)")
-_MICROSECOND = timedelta(microseconds=1)
-_BETWEEN_MESSAGES = timedelta(seconds=30) // _MICROSECOND
-_BEFORE_PROBES = timedelta(days=3) // _MICROSECOND
+_BETWEEN_MESSAGES = timedelta(seconds=30) // MICROSECOND
+_BEFORE_PROBES = timedelta(days=3) // MICROSECOND
 
 
 @dataclass(frozen=True)
@@ -48,6 +43,9 @@ class Probe:
     at: int
     evidence: frozenset[int]
     """Messages are numbered from 0, and their numbers are their ids in the index."""
+
+    def recall(self, found: Iterable[int]) -> float:
+        return len(self.evidence.intersection(found)) / len(self.evidence)
 
 
 @dataclass
@@ -85,50 +83,47 @@ def read_chats() -> list[History]:
 def prepare(history: History, *, with_vectors: bool) -> tuple[Index, list[Query]]:
     """The history's index, and a query for each of its probes."""
     messages, probes = history.messages, history.probes
-    ids = range(len(messages))
-    index = Index(_KEY)
-    index.add(
-        ids,
-        [message.at for message in messages],
-        [message.by_user for message in messages],
-        [digest(message.text, _KEY) for message in messages],
-    )
+    index = index_of(messages)
     vectors: list[NDArray[np.int8] | None] = [None] * len(probes)
     if with_vectors:
-        index.set_vectors(ids, encode([message.text for message in messages]))
+        index.set_vectors(range(len(messages)), *encode_passages([m.text for m in messages]))
         vectors = list(encode([probe.text for probe in probes]))
+    names = {"user_name": history.user, "companion_name": history.companion}
     return index, [
-        Query(
-            probe.text,
-            vector,
-            user_name=history.user,
-            companion_name=history.companion,
-            at=probe.at,
-        )
+        Query(probe.text, vector, at=probe.at, **names)
         for probe, vector in zip(probes, vectors, strict=True)
     ]
 
 
-def encode(texts: Sequence[str]) -> NDArray[np.int8]:
-    """Encoding takes far longer than all else, so its results are kept in the temporary folder."""
-    name = sha256(json.dumps([ENCODER.name, *texts]).encode()).hexdigest()
-    path = _VECTORS / f"{name}.npy"
-    if not path.exists():
-        _VECTORS.mkdir(exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=_VECTORS, delete=False) as partial:
-            np.save(partial, _encoder().encode(texts))
-        Path(partial.name).replace(path)
-    return np.asarray(np.load(path), np.int8)
+def digests_of(messages: Sequence[Message]) -> list[bytes]:
+    return [digest(each.text, KEY, from_microseconds(each.at).date()) for each in messages]
 
 
-@cache
-def _encoder() -> Encoder:
-    store = ModelStore(default_cache())
-    store.start([ENCODER], Source())
-    folder = store.wait([ENCODER], timeout=None)
-    if folder is None:
-        raise SystemExit(f"Could not fetch {ENCODER.name}: {store.progress(ENCODER).problem}")
-    return Encoder(folder)
+def index_of(messages: Sequence[Message]) -> Index:
+    index = Index(KEY)
+    times, speakers = [each.at for each in messages], [each.by_user for each in messages]
+    index.add(range(len(messages)), times, speakers, digests_of(messages))
+    return index
+
+
+def readings(history: History, index: Index, query: Query, hits: Sequence[Hit]) -> dict[int, float]:
+    """The reranker's opinion of the hits that the second stage reads."""
+    read = reading_of(history, index, query, hits)
+    return dict(zip(read, rerank(query.text, list(read.values())), strict=True))
+
+
+def reading_of(history: History, index: Index, query: Query, hits: Sequence[Hit]) -> dict[int, str]:
+    messages, read = history.messages, {}
+    beside = index.neighbours([hit.id for hit in hits])
+    for hit in hits[: second_stage.READ]:
+        before, _ = beside[hit.id]
+        read[hit.id] = second_stage.passage(
+            query,
+            messages[hit.id].text,
+            by_user=messages[hit.id].by_user,
+            before="" if before is None else messages[before].text,
+        )
+    return read
 
 
 def _read_chat(path: Path) -> History:
@@ -156,4 +151,4 @@ def _read_chat(path: Path) -> History:
 
 
 def _microseconds(moment: str) -> int:
-    return (datetime.fromisoformat(moment) - datetime(1970, 1, 1, tzinfo=UTC)) // _MICROSECOND
+    return to_microseconds(datetime.fromisoformat(moment))

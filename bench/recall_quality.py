@@ -7,21 +7,26 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.histories import History, prepare, read_set
+from bench.histories import History, prepare, read_set, readings
+from dianji.recall.second_stage import READ, reorder
 
-_LIMIT = 10
+LIMIT = 10
+STAGES = ("words alone", "first stage", "both stages", "strong only")
 
 
-def measure(histories: Iterable[History], *, with_vectors: bool) -> NDArray[np.float64]:
-    """For each probe, the share of its evidence among the hits, and among the strong hits."""
+def measure(histories: Iterable[History]) -> dict[str, NDArray[np.float64]]:
+    """For each stage and probe, the share of the evidence among the hits."""
     rows = []
     for history in histories:
-        index, queries = prepare(history, with_vectors=with_vectors)
-        for probe, query in zip(history.probes, queries, strict=True):
-            found = [hit for hit in index.search(query, _LIMIT) if hit.id in probe.evidence]
-            strong = [hit for hit in found if hit.strong]
-            rows.append([len(hits) / len(probe.evidence) for hits in (found, strong)])
-    return np.array(rows)
+        by_words, bare = prepare(history, with_vectors=False)
+        index, queries = prepare(history, with_vectors=True)
+        for probe, without_vector, query in zip(history.probes, bare, queries, strict=True):
+            first = index.search(query, READ)
+            both = reorder(first, readings(history, index, query, first))[:LIMIT]
+            strong = [hit for hit in both if hit.strong]
+            stages = by_words.search(without_vector, LIMIT), first[:LIMIT], both, strong
+            rows.append([probe.recall(hit.id for hit in hits) for hits in stages])
+    return dict(zip(STAGES, np.array(rows).T, strict=True))
 
 
 def interval(shares: NDArray[np.float64]) -> str:
@@ -31,21 +36,23 @@ def interval(shares: NDArray[np.float64]) -> str:
     return f"{shares.mean():.3f} ({low:.2f} to {high:.2f})"
 
 
+def sets_in(folder: Path) -> dict[str, Path]:
+    paths = sorted(folder.glob("*.jsonl.gz"))
+    if not paths:
+        raise SystemExit(f"{folder} holds no .jsonl.gz file")
+    return {path.name.removesuffix(".jsonl.gz"): path for path in paths}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the sets, as .jsonl.gz files")
-    paths = sorted(parser.parse_args().folder.glob("*.jsonl.gz"))
-    if not paths:
-        parser.error("the folder holds no .jsonl.gz file")
-    print("| set | probes | words alone | strong only | with vectors | strong only |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    for path in paths:
-        cells = []
-        for with_vectors in (False, True):
-            found, strong = measure(read_set(path), with_vectors=with_vectors).T
-            cells += [interval(found), f"{strong.mean():.3f}"]
-        name = path.name.removesuffix(".jsonl.gz")
-        print(f"| {name} | {len(found)} | {' | '.join(cells)} |", flush=True)
+    print(f"| set | probes | {' | '.join(STAGES)} |\n|{' --- |' * (len(STAGES) + 2)}")
+    means = []
+    for name, path in sets_in(parser.parse_args().folder).items():
+        shares = list(measure(read_set(path)).values())
+        print(f"| {name} | {len(shares[0])} | {' | '.join(map(interval, shares))} |", flush=True)
+        means.append([each.mean() for each in shares])
+    print(f"| mean | | {' | '.join(f'{mean:.3f}' for mean in np.mean(means, axis=0))} |")
 
 
 if __name__ == "__main__":

@@ -1,57 +1,51 @@
 """Times a real server: from a send to the provider's request, its start, and its memory.
 
-    python -m bench.send FILLER [--sizes 1000 100000] [--keep FOLDER]
-
-FILLER is a text file, gzipped or not, with one message a line. Its last lines are what is sent.
+python -m bench.send FILLER [--sizes 1000 100000 1000000] [--keep FOLDER]
 """
 
 import argparse
-import gzip
 import socket
 import statistics
 import tempfile
 import time
 from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime, timedelta
-from itertools import cycle, islice
 from pathlib import Path
 
 import httpx2
 import psutil
 
-from dianji.inference.catalog import ENCODER
-from dianji.inference.encoder import Encoder
-from dianji.inference.store import ModelStore, Source, default_cache
-from tests.support.phone import Phone, eventually, lines
+from bench import models
+from bench.filler import Filler
+from dianji.core.clock import Clock, from_microseconds
+from dianji.core.settings import Settings
+from dianji.core.upgrade import open_database
+from dianji.index import store
+from tests.support.phone import Phone, eventually
 from tests.support.process import Installation
 from tests.support.scripted_model import ScriptedModel
 
 STARTS = 5
-SITTING = 40  # messages
+SENDS = 50
+BACKLOG = 10_000
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("filler", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000])
-    parser.add_argument("--sends", type=int, default=60)
-    parser.add_argument("--keep", type=Path, help="reuse chats here: encoding them takes minutes")
+    parser.add_argument("filler", type=Path, help="a text file with one message a line")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
+    parser.add_argument("--keep", type=Path, help="reuse chats here: filling them takes minutes")
     arguments = parser.parse_args()
-
-    opener = gzip.open if arguments.filler.suffix == ".gz" else open
-    with opener(arguments.filler, "rt", encoding="utf-8") as file:
-        filler = [line.strip() for line in file if line.strip()]
-    filler, said = filler[: -arguments.sends], filler[-arguments.sends :]
-    with closing(ModelStore(default_cache())) as store:
-        store.start([ENCODER], Source())
-        encoder = Encoder(store.wait([ENCODER], None))
+    filler = Filler(arguments.filler)
+    said = filler.queries[:: len(filler.queries) // SENDS]
+    models.reranker()  # fetched now, and not while the servers are being timed
 
     with tempfile.TemporaryDirectory() as scratch, ScriptedModel() as model:
-        model.default = lambda request: filler[len(model.requests) % len(filler)]
+        model.default = lambda _: filler.queries[len(model.requests) % len(filler.queries)]
         chats = [Chat(arguments.keep or Path(scratch), size, model) for size in arguments.sizes]
         for chat in chats:
             chat.fill(filler)
-        report(chats, *time_sends(chats, said, encoder))
+        report(chats, *time_sends(chats, said))
+        report_backlog(Chat(Path(scratch), BACKLOG, model), filler, said)
 
 
 class Chat:
@@ -81,35 +75,42 @@ class Chat:
         while (state := self.phone.get("/index"))["embedded"] < state["messages"]:
             time.sleep(0.2)
 
-    def fill(self, filler):
-        rows = lines(islice(cycle(filler), self.size))
-        now = datetime.now(UTC)
-        for age, row in enumerate(reversed(rows), 1):
-            row["at"] = (now - timedelta(seconds=30 * age, hours=6 * (age // SITTING))).isoformat()
-        with self.running():
-            started = time.perf_counter()
-            if not self.phone.archive(rows)["added"]:
-                return self.wait_for_vectors()
-            imported = time.perf_counter()
-            self.wait_for_vectors()
-            encoded = time.perf_counter()
-            self.send(filler[0])
-            print(
-                f"{self.size:,} messages:"
-                f" {self.size / (imported - started):,.0f} imported a second,"
-                f" {self.size / (encoded - started):,.0f} encoded a second,"
-                f" then {self.megabytes():.0f} MB resident"
-            )
-        return None
+    def add_archive(self, filler):
+        """Answers how many messages were imported a second."""
+        rows = [
+            {
+                "id": f"m{number}",
+                "role": "user" if each.by_user else "companion",
+                "at": from_microseconds(each.at).isoformat(),
+                "text": each.text,
+            }
+            for number, each in enumerate(filler.messages(self.size))
+        ]
+        self.phone.http.timeout = 3600
+        started = time.perf_counter()
+        return self.phone.archive(rows)["added"] / (time.perf_counter() - started)
 
-    def send(self, text):
+    def fill(self, filler):
+        """Through the API, but with kept vectors: encoding a million takes an hour."""
+        self.installation.environment["DIANJI_ENCODER"] = "none"
+        with self.running():
+            if not self.phone.get("/index")["messages"]:
+                print(f"{self.size:,} messages: {self.add_archive(filler):,.0f} imported a second")
+        del self.installation.environment["DIANJI_ENCODER"]
+        vectors, encoder = filler.vectors(self.size), models.encoder().name
+        settings = Settings(data=self.installation.data, database_url=None)
+        with closing(open_database(settings, Clock())) as database, database.write(None) as db:
+            # In a new database, the only companion is the first, and so are its messages.
+            while ids := store.without_vectors(db, 1, 5000):
+                store.add_vectors(db, 1, encoder, {each: vectors[each - 1] for each in ids})
+
+    def send(self, text, reply="now"):
         """Milliseconds until the provider has read the request."""
         count = len(self.model.requests)
         started = time.perf_counter()
-        self.phone.send(text)
+        self.phone.send(text, reply)
         arrived = self.model.wait_for_requests(count + 1, timeout=120)[count].arrived
         self.phone.wait_for_reply()
-        self.wait_for_vectors()
         return (arrived - started) * 1000
 
     def start(self):
@@ -132,34 +133,51 @@ def _has_page(http):
         return False
 
 
-def time_sends(chats, said, encoder):
+def time_sends(chats, said):
     """The chats and the bare encoder take turns, so that a noisy machine slows them alike."""
-    sends, encodings, memory = {chat: [] for chat in chats}, [], {}
+    sends, encodings, first = {chat: [] for chat in chats}, [], {}
     with ExitStack() as stack:
         for chat in chats:
             stack.enter_context(chat.running())
-            chat.send("the first send after a start loads the index and the model's client")
-        for text in said:
+            first[chat] = chat.send(said[0])  # loads the index and the model's client
+            chat.send(said[1], reply="soon")  # runs the second stage, for its memory
+        for text in said[2:]:
             for chat in chats:
+                chat.wait_for_vectors()
                 sends[chat].append(chat.send(text))
             started = time.perf_counter()
-            encoder.encode([text])
+            models.encoder().encode([text])
             encodings.append((time.perf_counter() - started) * 1000)
         memory = {chat: chat.megabytes() for chat in chats}
-    return sends, statistics.median(encodings), memory
+    return sends, statistics.median(encodings), first, memory
 
 
-def report(chats, sends, encoding, memory):
+def report(chats, sends, encoding, first, memory):
     print(f"\nOne query's encoding: {encoding:.1f} ms\n")
-    print("| messages | send p50 | send p95 | in encodings | first page | resident |")
-    print("| ---: | ---: | ---: | ---: | ---: | ---: |")
+    print("| messages | send p50 | send p95 | in encodings | first page | first send | resident |")
+    print("|" + " ---: |" * 7)
     for chat in chats:
         p50, p95 = statistics.median(sends[chat]), statistics.quantiles(sends[chat], n=20)[-1]
         start = statistics.median(chat.start() for _ in range(STARTS))
         print(
             f"| {chat.size:,} | {p50:.1f} ms | {p95:.1f} ms | {p50 / encoding:.1f} "
-            f"| {start:.2f} s | {memory[chat]:.0f} MB |"
+            f"| {start:.2f} s | {first[chat] / 1000:.1f} s | {memory[chat]:.0f} MB |"
         )
+
+
+def report_backlog(chat, filler, said):
+    with chat.running():
+        chat.add_archive(filler)
+        started = time.perf_counter()
+        chat.send(said[0])
+        during = [chat.send(text) for text in said]
+        chat.wait_for_vectors()
+        rate = chat.size / (time.perf_counter() - started)
+        after = [chat.send(text) for text in said]
+    print(
+        f"\nSend p50 at {chat.size:,} messages: {statistics.median(during):.1f} ms while their "
+        f"vectors are made ({rate:.0f} a second), {statistics.median(after):.1f} ms after"
+    )
 
 
 if __name__ == "__main__":

@@ -76,6 +76,7 @@ def base_settings(tmp_path, database_url, model):
         "cache": tmp_path / "cache",
         "database_url": database_url,
         "encoder": "none",
+        "reranker": "none",
         "model_url": model.url,
         "model_name": "scripted",
     }

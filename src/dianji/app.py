@@ -32,6 +32,7 @@ from dianji.index.embedding import Embedding
 from dianji.index.live import LiveIndexes
 from dianji.inference.store import ModelStore, default_cache
 from dianji.memory import routes as memory_routes
+from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
 from dianji.providers import local_routes, server_routes
 from dianji.providers import routes as model_routes
@@ -90,10 +91,10 @@ def build_app(
     worker = Worker(database)
 
     store = ModelStore(settings.cache or default_cache())
-    wants_encoder = settings.encoder != "none"
-    downloads = Downloads(store, vault, wants_encoder=wants_encoder)
-    embedding = Embedding(database, store, messages.texts_to_encode)
-    recaller = Recaller(LiveIndexes(), embedding)
+    downloads = Downloads(store, vault, settings)
+    indexes = LiveIndexes()
+    embedding = Embedding(database, store, downloads.encoder, indexes, messages.texts_to_encode)
+    recaller = Recaller(indexes, embedding, Readings(store, downloads.reranker))
 
     choices = Choices(settings, vault)
     remote, built_in = RemoteModels(guard), BuiltInModels(store)
@@ -109,8 +110,8 @@ def build_app(
         background: list[Coroutine[Any, Any, None]] = []
         if works:
             background += [worker.run(), lan.reopen(http, database)]
-        if works and wants_encoder:
-            background += [downloads.keep_fetching_encoder(database), embedding.start(worker)]
+        if works and downloads.encoder:
+            background += [downloads.keep_fetching(database), embedding.start(worker)]
         try:
             async with in_background(background):
                 yield
@@ -135,7 +136,7 @@ def build_app(
             expose_headers=["Retry-After"],
         )
     http.add_middleware(pages.SecurityHeaders)
-    return App(http, callers.owner_token, embedding.load if wants_encoder else lambda: None)
+    return App(http, callers.owner_token, embedding.load)
 
 
 def openapi_schema() -> dict[str, Any]:

@@ -2,13 +2,11 @@ import shutil
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import update
 
-from dianji.core.database import SERVER
-from dianji.index.tables import states
-from dianji.inference.catalog import ENCODER
+from dianji.inference.catalog import ENCODER, RERANKER
 from dianji.inference.folders import Shelf
-from tests.support.local_models import fake_hub, real_model
+from dianji.inference.reranker import Reranker
+from tests.support.local_models import fake_hub, real_model, tiny_folder
 from tests.support.phone import eventually, lines
 
 HISTORY = [
@@ -53,21 +51,61 @@ def test_words_serve_while_the_hub_refuses_and_meaning_joins_when_the_encoder_co
 
 
 def test_vectors_outlast_a_restart_and_are_made_again_for_another_encoder(
-    start_server, with_encoder
+    start_server, with_encoder, tmp_path
 ):
     with_encoder()
-    server = start_server(encoder="default")
+    server = start_server(encoder=str(tiny_folder(ENCODER, tmp_path / "random")))
     phone = server.phone()
     phone.archive(lines(HISTORY, step=timedelta(hours=1)))
     eventually(lambda: caught_up(phone), 60)
+    server.settings = server.settings.model_copy(update={"encoder": "none"})
     server.restart()
     assert caught_up(server.phone())
-    with server.database.write(SERVER) as db:
-        db.execute(update(states).values(encoder="an older one"))
 
+    server.settings = server.settings.model_copy(update={"encoder": "default"})
     server.restart()
     phone = server.phone()
 
     assert phone.recall("prawns")[0]["id"] == "m0"
-    eventually(lambda: caught_up(phone) and phone.recall("对虾过敏")[0]["id"] == "m0", 60)
+    eventually(lambda: caught_up(phone) and "meaning" in phone.recall("喉咙肿")[0]["why"], 60)
+    assert phone.recall("喉咙肿")[0]["id"] == "m0"
     assert phone.get("/index") == {"messages": 152, "embedded": 152}
+
+
+def test_a_long_message_is_found_by_the_meaning_of_its_last_sentence(start_server, with_encoder):
+    with_encoder()
+    phone = start_server(encoder="default").phone()
+    long = "The committee went through the quarterly figures line by line. " * 30
+    phone.archive(lines([*HISTORY, long + "I never learnt to swim."], step=timedelta(hours=1)))
+    eventually(lambda: caught_up(phone), 60)
+
+    best = phone.recall("我不会游泳")[0]
+
+    assert best["id"] == "m152" and "meaning" in best["why"]
+
+
+def test_the_second_stage_runs_for_recall_and_during_a_burst_but_not_for_reply_now(
+    start_server, with_encoder, tmp_path, model, monkeypatch
+):
+    with_encoder()
+    shutil.copytree(real_model(RERANKER), Shelf(tmp_path / "cache", RERANKER).ready)
+    read, score = [], Reranker.score
+    monkeypatch.setattr(
+        Reranker,
+        "score",
+        lambda self, q, texts: read.extend([q] if q else []) or score(self, q, texts),
+    )
+    phone = start_server(encoder="default", reranker="default").phone()
+    phone.archive(lines(["I grew up in Tromsø, in Norway.", *HISTORY * 2], step=timedelta(hours=1)))
+    eventually(lambda: caught_up(phone), 60)
+
+    phone.chat("at once")
+    phone.send("quick quiz", reply="soon")
+    eventually(lambda: len(read) == 1)
+    phone.send("where did I grow up?", reply="soon")
+    phone.wait_for_reply()
+    best = phone.recall("Where did I grow up, again?")[0]
+
+    assert read[0] == "quick quiz" and read[1].endswith("where did I grow up?") and len(read) == 3
+    assert "Tromsø" in model.requests[-1].text
+    assert best["id"] == "m0" and "reads as an answer" in best["why"]

@@ -56,3 +56,12 @@ def test_the_idlest_index_is_dropped_when_memory_runs_short(server, phone):
         indexes = LiveIndexes(memory_budget)
         first, _, again = (opened(indexes, slug) for slug in "aba")
         assert (again is first) == kept
+
+
+def test_dates_count_from_the_given_moment(phone):
+    phone.archive(lines([f"I hiked with friend{n}" for n in range(9)], step=timedelta(days=28)))
+
+    def best(at):
+        return phone.recall("who did I hike with last week?", at=at)[0]["id"]
+
+    assert [best("2024-03-06T12:00:00Z"), best("2024-06-26T12:00:00Z")] == ["m0", "m4"]

@@ -2,16 +2,19 @@
 
 import random
 from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dianji.core.clock import from_microseconds
 from dianji.recall.index import Index
 from dianji.recall.query import Hit, Query
 from dianji.recall.terms import digest
 
 KEY = b"a key for tests"
+TODAY = date(2024, 10, 4)  # when a chat starts
 MINUTE = 60_000_000
 DAY = 24 * 60 * MINUTE
 
@@ -48,10 +51,14 @@ class Chat:
     def strong(self, text: str, limit: int = 10, **more: Any) -> list[int]:
         return [hit.id for hit in self.search(text, limit, **more) if hit.strong]
 
+    def beside(self, id: int) -> tuple[int | None, int | None]:
+        return self.index.neighbours([id])[id]
+
     def _say(self, texts: list[str], by_user: list[bool]) -> list[int]:
         ids = list(range(self._last_id + 1, self._last_id + 1 + len(texts)))
         times = [self.now + number * MINUTE for number in range(len(texts))]
-        self.index.add(ids, times, by_user, [digest(text, KEY) for text in texts])
+        said_on = from_microseconds(self.now).date()
+        self.index.add(ids, times, by_user, [digest(text, KEY, said_on) for text in texts])
         self._last_id, self.now = ids[-1], times[-1] + MINUTE
         return ids
 

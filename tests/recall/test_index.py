@@ -9,7 +9,7 @@ from dianji.recall.index import Index
 from dianji.recall.query import Query
 from dianji.recall.terms import digest
 from dianji.recall.timeline import MAX_SITTING
-from tests.recall.chat import DAY, KEY, MINUTE, Chat, near, small_talk, unrelated_vectors
+from tests.recall.chat import DAY, KEY, MINUTE, TODAY, Chat, near, small_talk, unrelated_vectors
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -24,7 +24,7 @@ def test_an_index_built_piecemeal_ranks_like_one_built_at_once(
     vectors = unrelated_vectors(size, seed)
 
     def add(index: Index, ids: list[int]) -> None:
-        digests = [digest(texts[id], KEY) for id in ids]
+        digests = [digest(texts[id], KEY, TODAY) for id in ids]
         index.add(ids, [times[id] for id in ids], [by_user[id] for id in ids], digests)
         encoded = [id for id in reversed(ids) if id % 5]
         index.set_vectors(encoded, vectors[encoded])
@@ -40,13 +40,13 @@ def test_an_index_built_piecemeal_ranks_like_one_built_at_once(
             piecemeal.remove(gone)
             kept -= set(gone)
         if chance.random() < 0.7:
-            piecemeal.neighbours(0)
+            piecemeal.neighbours([0])
     at_once = Index(KEY)
     add(at_once, sorted(kept))
 
     assert len(piecemeal) == len(kept)
     for id in chance.choices(range(size), k=10):
-        assert piecemeal.neighbours(id) == at_once.neighbours(id)
+        assert piecemeal.neighbours([id]) == at_once.neighbours([id])
     for vector in (None, near(vectors[0])):
         query = Query("my coffee and soup 散步电影", vector, exclude=[size - 1])
         ours, theirs = piecemeal.search(query, 20), at_once.search(query, 20)
@@ -81,28 +81,28 @@ def test_neighbours_stay_within_the_sitting_and_close_over_a_removal() -> None:
     chat.wait(days=31 / 24 / 60)
     alone = chat.user("four")
 
-    assert chat.index.neighbours(second) == (first, third)
-    assert chat.index.neighbours(third) == (second, None)
-    assert chat.index.neighbours(alone) == (None, None)
+    assert chat.beside(second) == (first, third)
+    assert chat.beside(third) == (second, None)
+    assert chat.beside(alone) == (None, None)
     chat.index.remove([second])
-    assert chat.index.neighbours(first) == (None, third)
-    assert chat.index.neighbours(second) == (None, None)
+    assert chat.beside(first) == (None, third)
+    assert chat.index.neighbours([second]) == {}
 
 
 def test_a_very_long_run_is_cut_into_sittings() -> None:
     chat = Chat()
     ids = [chat.user(text) for text in small_talk(MAX_SITTING + 2)]
 
-    assert chat.index.neighbours(ids[MAX_SITTING]) == (None, ids[-1])
+    assert chat.beside(ids[MAX_SITTING]) == (None, ids[-1])
 
 
 def test_an_import_lands_in_the_middle_of_the_history() -> None:
     chat = Chat()
     first, second = chat.talk(["one", "two"])
 
-    chat.index.add([50], [chat.now - MINUTE - 1], [True], [digest("between", KEY)])
+    chat.index.add([50], [chat.now - MINUTE - 1], [True], [digest("between", KEY, TODAY)])
 
-    assert chat.index.neighbours(50) == (first, second)
+    assert chat.beside(50) == (first, second)
 
 
 def test_adding_an_id_again_replaces_its_words_and_its_vector() -> None:
@@ -111,7 +111,7 @@ def test_adding_an_id_again_replaces_its_words_and_its_vector() -> None:
     vectors = unrelated_vectors(21)
     chat.index.set_vectors(ids, vectors)
 
-    chat.index.add([ids[0]], [chat.now], [True], [digest("a giraffe", KEY)])
+    chat.index.add([ids[0]], [chat.now], [True], [digest("a giraffe", KEY, TODAY)])
 
     assert len(chat.index) == 21
     assert ids[0] not in chat.strong("zebra", vector=vectors[0])
@@ -125,7 +125,7 @@ def test_a_bad_addition_changes_nothing() -> None:
     with pytest.raises(ValueError, match="not a digest"):
         chat.index.add([zebra], [0], [True], [b"short"])
     with pytest.raises(ValueError, match="each message"):
-        chat.index.add([zebra, 2], [0], [True], [digest("a", KEY)])
+        chat.index.add([zebra, 2], [0], [True], [digest("a", KEY, TODAY)])
 
     assert chat.strong("zebra") == [zebra]
 
@@ -139,7 +139,7 @@ def test_meaning_finds_a_message_that_shares_no_word(size: int) -> None:
 
     best = chat.search("ordering the prawns tonight", vector=near(vectors[0]))[0]
 
-    assert (best.id, best.strong, best.why) == (ids[0], True, ("meaning",))
+    assert (best.id, best.strong, best.why) == (ids[0], True, ("meaning", "topic"))
 
 
 def test_only_the_direction_of_a_vector_matters() -> None:

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from dianji.recall.terms import DIGEST_VERSION, Trait, digest, fold, locate, terms, unpack
-from tests.recall.chat import KEY, small_talk
+from dianji.recall.terms import Trait, digest, fold, locate, terms, unpack
+from tests.recall.chat import KEY, TODAY, small_talk
 
 
 def terms_of(text: str) -> set[str]:
@@ -66,39 +66,44 @@ def test_a_word_has_the_same_terms_inside_a_sentence(word: str, sentence: str) -
     ],
 )
 def test_a_digest_says_whether_the_message_asks(text: str, asks: bool) -> None:
-    assert bool(unpack([digest(text, KEY)]).traits[0] & Trait.QUESTION) == asks
+    assert bool(unpack([digest(text, KEY, TODAY)]).traits[0] & Trait.QUESTION) == asks
 
 
 def test_repeats_are_known_despite_punctuation_but_not_despite_meaning() -> None:
     texts = ["She weighs 6.5 kg", "she weighs 6.5kg!!", "She weighs 65 kg", "She weighs 6.5 kg?"]
-    first, *others = unpack([digest(text, KEY) for text in texts]).fingerprints
+    first, *others = unpack([digest(text, KEY, TODAY) for text in texts]).fingerprints
 
     assert [other == first for other in others] == [True, False, False]
 
 
 def test_digests_under_two_keys_have_nothing_in_common() -> None:
-    ours, theirs = (unpack([digest("my cat 团子", key)]) for key in (KEY, b"another"))
+    ours, theirs = (unpack([digest("my cat 团子", key, TODAY)]) for key in (KEY, b"another"))
 
-    assert len(ours.term_ids) == 4
+    assert len(ours.term_ids) == 5
     assert not set(ours.term_ids) & set(theirs.term_ids)
     assert ours.fingerprints != theirs.fingerprints
 
 
-def test_digests_change_only_with_their_version() -> None:
-    stored = digest("Yesterday I bought my 貓 a U盘 at the café 🐈, didn't you?", KEY)
+def test_what_is_stored_does_not_change_unnoticed() -> None:
+    stored = digest("Yesterday I bought my 貓 a U盘 at the café 🐈, didn't you?", KEY, TODAY)
 
-    assert (DIGEST_VERSION, sha256(stored).hexdigest()[:12]) == (1, "b4cea1d889af")
+    # When this fails, stored digests need a migration.
+    assert sha256(stored).hexdigest()[:12] == "c68930608d87"
 
 
 def test_threads_make_the_same_digests() -> None:
     texts = small_talk(500)
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(digest, texts, [KEY] * 500)) == [digest(t, KEY) for t in texts]
+        assert list(pool.map(digest, texts, [KEY] * 500, [TODAY] * 500)) == [
+            digest(t, KEY, TODAY) for t in texts
+        ]
 
 
 @pytest.mark.parametrize("unit", ["a", "猫", "? ", "1.", "ha", "什么"])
 def test_the_end_of_a_huge_text_is_still_read(unit: str) -> None:
-    huge, word = (unpack([digest(text, KEY)]) for text in (unit * 100_000 + " zebra", "zebra"))
+    huge, word = (
+        unpack([digest(text, KEY, TODAY)]) for text in (unit * 100_000 + " zebra", "zebra")
+    )
 
     assert word.term_ids[0] in huge.term_ids
 
@@ -109,5 +114,6 @@ def test_the_end_of_a_huge_text_is_still_read(unit: str) -> None:
 def test_any_text_has_a_digest_and_each_of_its_terms_can_be_located(text: str) -> None:
     found = terms_of(text)
 
-    assert unpack([digest(text, KEY)]).lengths[0] == len(found)
+    stored = unpack([digest(text, KEY, TODAY)])
+    assert stored.lengths[0] - stored.topics[0] == len(found)
     assert {term for _, _, term in locate(fold(text), found)} == found

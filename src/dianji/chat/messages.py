@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, case, func, insert, select
 
@@ -16,6 +17,7 @@ from dianji.core.columns import ChatText
 from dianji.core.database import Db
 from dianji.core.words import Role
 from dianji.index import store
+from dianji.recall.passages import READ_CHARACTERS
 from dianji.recall.terms import digest
 
 # Added to a time before it is written as a cursor, so that those before 1970 sort too.
@@ -90,7 +92,8 @@ _AHEAD_OF_CLOCK = select(func.max(messages.c.at)).where(
 
 def prepare(companion: Companion, id: str, role: Role, at: datetime, text: str) -> NewMessage:
     """Apart from `insert_all`, so that an import does this work outside its transactions."""
-    return NewMessage(id, role, at, text, digest(text, companion.term_key))
+    said_on = at.astimezone(ZoneInfo(companion.time_zone)).date()
+    return NewMessage(id, role, at, text, digest(text, companion.term_key, said_on))
 
 
 def insert_all(
@@ -143,6 +146,7 @@ def by_seq(db: Db, seqs: Collection[int]) -> dict[int, Message]:
 
 
 def texts_to_encode(db: Db, seqs: Sequence[int]) -> dict[int, str]:
-    # The encoder reads only the first hundred or so words.
-    rows = db.execute(select(texts.c.seq, first_bytes(4096)).where(texts.c.seq.in_(seqs)))
+    rows = db.execute(
+        select(texts.c.seq, first_bytes(4 * READ_CHARACTERS)).where(texts.c.seq.in_(seqs))
+    )
     return {row[0]: row[1] for row in rows}

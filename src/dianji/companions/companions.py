@@ -4,9 +4,11 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import Select, bindparam, insert, select, update
 
+from dianji.accounts.tables import accounts
 from dianji.companions.schemas import SLUG, CompanionChange, NewCompanion
 from dianji.companions.tables import companions
 from dianji.core import events
@@ -24,9 +26,12 @@ class Companion:
     user_name: str
     greetings: list[str]
     term_key: bytes = field(repr=False)
+    time_zone: str  # the account's
 
 
-_SELECT = select(*(companions.c[each.name] for each in fields(Companion)))
+_SELECT: Select[*tuple[Any, ...]] = select(
+    *(companions.c[each.name] for each in fields(Companion)[:-1]), accounts.c.time_zone
+).join(accounts)
 _OWN = _SELECT.where(companions.c.account_id == bindparam("account")).order_by(companions.c.id)
 _BY_SLUG = _OWN.where(companions.c.slug == bindparam("slug"))
 _BY_ID = _SELECT.where(companions.c.id == bindparam("id"))

@@ -42,7 +42,8 @@ class Settings(BaseSettings):
     model_url: str | None = Field(None, pattern=r"^https?://\S+$")
     model_name: str | None = None
     model_key: SecretStr | None = None
-    encoder: Literal["default", "none"] = "default"
+    encoder: str = "default"
+    reranker: Literal["default", "none"] = "default"
     allowed_hosts: Names = frozenset()
     allowed_origins: Names = frozenset()
     calls_per_minute: NonNegativeInt = 20

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +14,29 @@ from dianji.core.database import Database, Db
 from dianji.core.jobs import Job
 from dianji.core.worker import Worker
 from dianji.index import store
-from dianji.inference.catalog import ENCODER
+from dianji.index.live import LiveIndexes
+from dianji.inference.catalog import LocalModel
 from dianji.inference.encoder import Encoder
 from dianji.inference.store import ModelStore
+from dianji.recall.passages import passages
 
-BATCH = 64
+BATCH = 64  # passages
 
 # The features above hold the text; the index only knows ids.
 Texts = Callable[[Db, Sequence[int]], Mapping[int, str]]
 
 
 class Embedding:
-    def __init__(self, database: Database, models: ModelStore, texts: Texts) -> None:
+    def __init__(
+        self,
+        database: Database,
+        models: ModelStore,
+        model: LocalModel | None,
+        indexes: LiveIndexes,
+        texts: Texts,
+    ) -> None:
+        self._model = model
+        self._indexes = indexes
         self._database = database
         self._models = models
         self._texts = texts
@@ -39,7 +51,8 @@ class Embedding:
         worker.handle(store.EMBED, partial(self._embed_batch, encoder))
 
     def load(self) -> Encoder | None:
-        self._encoder = self._encoder or self._models.load(ENCODER, Encoder)
+        if self._model and not self._encoder:
+            self._encoder = self._models.load(self._model, Encoder)
         return self._encoder
 
     def query_vector(self, text: str, stored_by: str | None) -> NDArray[np.int8] | None:
@@ -57,13 +70,21 @@ class Embedding:
                 jobs.enqueue(db, store.EMBED, companion.account_id, companion.id, db.now)
 
     async def _embed_batch(self, encoder: Encoder, job: Job) -> None:
-        def encode() -> dict[int, bytes]:
+        def encode() -> dict[int, NDArray[np.int8]]:
             with self._database.read() as db:
-                texts = self._texts(db, store.without_vectors(db, job.subject, BATCH))
-            vectors = encoder.encode(list(texts.values()))
-            return {each: vector.tobytes() for each, vector in zip(texts, vectors, strict=True)}
+                wanted = store.without_vectors(db, job.subject, BATCH)
+                texts = self._texts(db, wanted)
+            cut: dict[int, list[str]] = {}
+            for each in wanted:
+                if each in texts and sum(map(len, cut.values())) < BATCH:
+                    cut[each] = passages(texts[each])
+            rows = encoder.encode(list(chain.from_iterable(cut.values())))
+            ends = accumulate(map(len, cut.values()))
+            return {
+                each: rows[end - len(cut[each]) : end] for each, end in zip(cut, ends, strict=True)
+            }
 
-        def store_vectors(db: Db, by_id: dict[int, bytes]) -> None:
+        def store_vectors(db: Db, by_id: dict[int, NDArray[np.int8]]) -> None:
             store.add_vectors(db, job.subject, encoder.name, by_id)
             if store.without_vectors(db, job.subject, 1):
                 job.postpone(db, db.now)
@@ -72,3 +93,4 @@ class Embedding:
 
         async with self._one_batch:
             await job.step(store_vectors, await asyncio.to_thread(encode))
+            await self._database.reading(self._indexes.refresh, job.subject)

@@ -33,7 +33,7 @@ def _changed(table: Table, *columns: str) -> Select[*tuple[Any, ...]]:
 
 
 _ENTRIES = _changed(entries, "id", "at", "by_user", "digest")
-_VECTORS = _changed(vectors, "number", "entry_id", "vector")
+_VECTORS = _changed(vectors, "number", "entry_id", "passages", "vectors")
 _REMOVALS = _changed(removals, "entry_id")
 
 
@@ -76,9 +76,9 @@ class LiveIndex:
                 self.index.remove(ids)
         for ids, at, by_user, digests in columns(_ENTRIES):
             self.index.add(ids, at, by_user, digests)
-        for _, ids, blobs in columns(_VECTORS):
-            matrix = np.frombuffer(b"".join(blobs), np.int8).reshape(len(ids), -1)
-            self.index.set_vectors(ids, matrix)
+        for _, ids, counts, blobs in columns(_VECTORS):
+            matrix = np.frombuffer(b"".join(blobs), np.int8).reshape(sum(counts), -1)
+            self.index.set_vectors(ids, matrix, counts)
 
 
 class LiveIndexes:
@@ -97,6 +97,12 @@ class LiveIndexes:
             live.catch_up(db)
             yield live
         self._evict()
+
+    def refresh(self, db: Db, companion_id: int) -> None:
+        """Catch an index up if it is in memory, so that its next search has little to read."""
+        if live := self._live.get(companion_id):
+            with live.lock:
+                live.catch_up(db)
 
     def _evict(self) -> None:
         with self._lock:

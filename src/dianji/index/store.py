@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from dianji.companions.companions import Companion
@@ -76,7 +78,9 @@ def without_vectors(db: Db, companion_id: int, limit: int) -> Sequence[int]:
     ).all()
 
 
-def add_vectors(db: Db, companion_id: int, encoder: str, by_id: Mapping[int, bytes]) -> None:
+def add_vectors(
+    db: Db, companion_id: int, encoder: str, by_id: Mapping[int, NDArray[np.int8]]
+) -> None:
     if state(db, companion_id).encoder != encoder:
         _start_over(db, companion_id, encoder)
     # An entry may have been removed while it was being encoded.
@@ -86,7 +90,11 @@ def add_vectors(db: Db, companion_id: int, encoder: str, by_id: Mapping[int, byt
     if wanted:
         change = _advance(db, companion_id, more_embedded=len(wanted))
         stamp = {"companion_id": companion_id, "change": change}
-        db.execute(insert(vectors), [stamp | {"entry_id": i, "vector": by_id[i]} for i in wanted])
+        rows = [
+            {"entry_id": i, "passages": len(by_id[i]), "vectors": by_id[i].tobytes()}
+            for i in wanted
+        ]
+        db.execute(insert(vectors), [stamp | row for row in rows])
 
 
 def with_other_encoder(db: Db, encoder: str) -> Sequence[int]:

@@ -1,6 +1,6 @@
 """Digests and vectors are only ever appended or deleted, so no update leaves a copy on disk."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, LargeBinary, String, Table
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, String, Table
 
 from dianji.core.columns import Id, belongs_to, metadata
 
@@ -34,7 +34,8 @@ vectors = Table(
     belongs_to("entry_id", "index_entries.id", unique=True),
     belongs_to("companion_id", "companions.id"),
     Column("change", BigInteger, nullable=False),
-    Column("vector", LargeBinary, nullable=False),
+    Column("passages", Integer, nullable=False),
+    Column("vectors", LargeBinary, nullable=False),  # one for each passage, end to end
     Index(None, "companion_id", "change"),
 )
 

@@ -9,6 +9,8 @@ from dianji.companions.companions import Companion
 from dianji.core.database import Db
 from dianji.index.embedding import Embedding
 from dianji.index.live import LiveIndexes
+from dianji.memory.readings import Readings
+from dianji.recall import second_stage
 from dianji.recall.query import Hit, Query
 
 
@@ -25,13 +27,10 @@ def user_name(account: Account, companion: Companion) -> str:
 
 
 class Recaller:
-    def __init__(self, indexes: LiveIndexes, embedding: Embedding) -> None:
+    def __init__(self, indexes: LiveIndexes, embedding: Embedding, readings: Readings) -> None:
         self._indexes = indexes
         self._embedding = embedding
-
-    def warm(self, db: Db, companion: Companion) -> None:
-        with self._indexes.open(db, companion):
-            pass
+        self._readings = readings
 
     def recall(
         self,
@@ -41,24 +40,37 @@ class Recaller:
         query: Query,
         *,
         limit: int,
-        with_neighbours: int = 0,
+        wait: bool,
     ) -> list[Recalled]:
-        """Best first, however weak. The first `with_neighbours` come with those beside them."""
+        """Best first, however weak. Without `wait`, the second stage counts only if it has run."""
+        known = self._readings.known(companion.id, query)
+        count = max(limit, second_stage.READ) if wait or known else limit
         with self._indexes.open(db, companion) as live:
             query = replace(
                 query,
                 vector=self._embedding.query_vector(query.text, live.state.encoder),
                 user_name=user_name(account, companion),
                 companion_name=companion.name,
+                zone=account.zone,
             )
-            hits = live.index.search(query, limit)
-            beside = {hit.id: live.index.neighbours(hit.id) for hit in hits[:with_neighbours]}
+            hits = live.index.search(query, count)
+            beside = live.index.neighbours([hit.id for hit in hits])
         wanted = {hit.id for hit in hits}.union(*beside.values())
         found = messages.by_seq(db, [seq for seq in wanted if seq is not None])
+        hits = [hit for hit in hits if hit.id in found]
+
+        def passage(hit: Hit) -> str:
+            message, before = found[hit.id], found.get(beside[hit.id][0] or 0)
+            by_user, lead = message.role == "user", before.text if before else ""
+            return second_stage.passage(query, message.text, by_user=by_user, before=lead)
+
+        # The reranker would read a vague query without the turns that give it its meaning.
+        if wait and not any("context" in hit.why for hit in hits[:1]):
+            passages = {hit.id: passage(hit) for hit in hits[: second_stage.READ]}
+            known = self._readings.read(companion.id, query, passages)
         return [
             Recalled(
-                hit, found[hit.id], tuple(found[s] for s in beside.get(hit.id, ()) if s in found)
+                hit, found[hit.id], tuple(found[seq] for seq in beside[hit.id] if seq in found)
             )
-            for hit in hits
-            if hit.id in found
+            for hit in second_stage.reorder(hits, known)[:limit]
         ]

@@ -27,7 +27,7 @@ def recall(
     with database.read() as db:
         companion = companions.by_slug(db, account.id, slug)
         query = Query(body.text, at=to_microseconds(body.at or db.now))
-        found = recaller.recall(db, account, companion, query, limit=body.limit)
+        found = recaller.recall(db, account, companion, query, limit=body.limit, wait=True)
     return Items(
         items=[
             RecalledView(

@@ -7,17 +7,19 @@ from pathlib import Path
 from dianji.accounts.accounts import Account
 from dianji.core import options
 from dianji.core.database import Database, Db
+from dianji.core.errors import Invalid
 from dianji.core.schemas import Notice
+from dianji.core.settings import Settings
 from dianji.core.vault import Vault
 from dianji.core.words import Language
-from dianji.inference.catalog import CHAT_MODELS, ENCODER, LocalModel
+from dianji.inference.catalog import CHAT_MODELS, RERANKER, LocalModel, encoder_named
 from dianji.inference.problems import Problem
 from dianji.inference.store import ModelStore, Source
 from dianji.providers import proxy
 from dianji.providers.schemas import LocalModelsView, LocalModelView
 
 MIRROR = "mirror"
-ENCODER_RETRY_SECONDS = 1800
+RETRY_SECONDS = 1800
 BUSY = ("downloading", "converting")
 
 _PROBLEMS: dict[Problem | None, dict[Language, str]] = {
@@ -54,10 +56,14 @@ def chat_models(language: Language) -> list[LocalModel]:
 
 
 class Downloads:
-    def __init__(self, store: ModelStore, vault: Vault, *, wants_encoder: bool) -> None:
+    def __init__(self, store: ModelStore, vault: Vault, settings: Settings) -> None:
         self._store = store
         self._vault = vault
-        self.wants_encoder = wants_encoder
+        try:
+            self.encoder = None if settings.encoder == "none" else encoder_named(settings.encoder)
+        except ValueError as error:
+            raise Invalid("bad_setting", f"DIANJI_ENCODER: {error}") from None
+        self.reranker = RERANKER if self.encoder and settings.reranker != "none" else None
 
     def start(self, db: Db, models: Sequence[LocalModel], folder: str | None = None) -> None:
         source = Source(
@@ -67,11 +73,19 @@ class Downloads:
         )
         self._store.start(models, source)
 
-    async def keep_fetching_encoder(self, database: Database) -> None:
-        while self.wants_encoder and not self._store.path(ENCODER):
-            if self._store.progress(ENCODER).state not in BUSY:
-                await database.reading(self.start, [ENCODER])
-            await asyncio.sleep(ENCODER_RETRY_SECONDS)
+    async def keep_fetching(self, database: Database) -> None:
+        """The models for recall, one after the other, trying again now and then."""
+        for model in filter(None, (self.encoder, self.reranker)):
+            while not self._store.path(model):
+                if self._store.progress(model).state not in BUSY:
+                    await database.reading(self.start, [model])
+                await self._until_ready(model)
+
+    async def _until_ready(self, model: LocalModel) -> None:
+        for _ in range(RETRY_SECONDS):
+            if self._store.path(model):
+                return
+            await asyncio.sleep(1)
 
     def ready_chat_model(self, language: Language) -> LocalModel | None:
         return next(filter(self._store.path, chat_models(language)), None)
@@ -84,7 +98,8 @@ class Downloads:
         return LocalModelsView(
             chat=self.chat_model(account.language),
             wanted=self._view(chat_models(account.language)[0], account.language),
-            encoder=self._view(ENCODER, account.language) if self.wants_encoder else None,
+            encoder=self.encoder and self._view(self.encoder, account.language),
+            reranker=self.reranker and self._view(self.reranker, account.language),
             mirror=options.read(db).get(MIRROR, "") if account.is_admin else "",
         )
 

@@ -8,7 +8,6 @@ from dianji.core import options
 from dianji.core.database import SERVER, Db
 from dianji.core.errors import Invalid
 from dianji.core.parts import TheDatabase, part
-from dianji.inference.catalog import ENCODER
 from dianji.providers.downloads import BUSY, MIRROR, Downloads, chat_models
 from dianji.providers.failures import ProviderFailure
 from dianji.providers.guard import Guard, Reach
@@ -30,7 +29,7 @@ def read_local_models(
 
 @router.post("/{which}")
 async def fetch_local_model(
-    which: Literal["chat", "encoder"],
+    which: Literal["chat", "encoder", "reranker"],
     account: Caller,
     downloads: TheDownloads,
     guard: Annotated[Guard, part(Guard)],
@@ -48,14 +47,17 @@ async def fetch_local_model(
         if wanted.mirror is not None and account.is_admin:
             options.put(db, MIRROR, wanted.mirror)
         before = downloads.view(db, account)
-        running = before.chat if which == "chat" else before.encoder
+        running = getattr(before, which)
         if not account.is_admin and running and running.state in BUSY:
             return before  # starting again would cancel what the administrator began
+        for_recall = {"encoder": downloads.encoder, "reranker": downloads.reranker}
         if which == "chat":
             downloads.start(db, chat_models(account.language), wanted.folder)
-        # Whoever needs a mirror for the one needs it for the other.
-        if downloads.wants_encoder and (which == "encoder" or wanted.mirror):
-            downloads.start(db, [ENCODER], wanted.folder if which == "encoder" else None)
+        elif model := for_recall[which]:
+            downloads.start(db, [model], wanted.folder)
+        # Whoever needs a mirror for one model needs it for the encoder too.
+        if wanted.mirror and which != "encoder" and downloads.encoder:
+            downloads.start(db, [downloads.encoder])
         return downloads.view(db, account)
 
     return await database.writing(SERVER, start)

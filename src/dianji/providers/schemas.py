@@ -93,6 +93,7 @@ class LocalModelsView(View):
     chat: LocalModelView = Field(description="The wanted one, or its stand-in if that has failed.")
     wanted: LocalModelView = Field(description="The chat model for the account's language.")
     encoder: LocalModelView | None
+    reranker: LocalModelView | None
     mirror: str = Field(description="The mirror in use; shown to the administrator only.")
 
 

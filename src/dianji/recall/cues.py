@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 
 from dianji.core.words import Role
 from dianji.recall import lexicon
+from dianji.recall.dates import Span, spans
 from dianji.recall.query import Query
 from dianji.recall.terms import fold, is_question, is_unspaced, terms
+from dianji.recall.topics import topics
 
 _MAX_CHARACTERS = 2000
 _CONTEXT_CHARACTERS = 400
@@ -27,6 +30,11 @@ class Cues:
     question: bool
     asks_when: bool
     asks_now: bool
+    asks_first: bool
+    spans: list[Span]
+    looks_back: bool
+    """False for "I fly tomorrow": what was said lately is no likelier to matter to that."""
+    topics: set[str]
     small_talk: bool
 
     @property
@@ -35,20 +43,24 @@ class Cues:
         return 1 - 0.6 * self.vagueness
 
 
-def read(query: Query) -> Cues:
+def read(query: Query, today: date) -> Cues:
     text = _clipped(query.text)
     user, companion = _name(query.user_name), _name(query.companion_name)
     # People say each other's names all the time, so a name tells who, not what.
-    nameless = companion.sub(" ", user.sub(" ", text))
-    own = _subject_terms(nameless) or _subject_terms(text)
+    bare = nameless(text, query.user_name, query.companion_name)
     question = is_question(text)
-    small_talk = _word_count(_weighted(lexicon.PLEASANTRY.sub(" ", nameless))) == 0
+    named = spans(bare, today, looking_back=True)
+    # A date is not looked for as words: "yesterday" named another day each time it was said.
+    own = _subject_terms(_without(named, bare)) or _subject_terms(bare) or _subject_terms(text)
+    small_talk = _word_count(_weighted(lexicon.PLEASANTRY.sub(" ", bare))) == 0
     vagueness = 0.0 if small_talk and not question else _vagueness(text, own)
     context: dict[str, float] = {}
+    about = topics(bare)
     if vagueness:
         turns = fold(query.context[-_CONTEXT_CHARACTERS:])
-        turns = lexicon.PLEASANTRY.sub(" ", companion.sub(" ", user.sub(" ", turns)))
+        turns = lexicon.PLEASANTRY.sub(" ", nameless(turns, query.user_name, query.companion_name))
         context = {term: w for term, w in _context_terms(turns).items() if term not in own}
+        about = topics(turns) or about
     return Cues(
         terms=own,
         context_terms=context,
@@ -57,8 +69,24 @@ def read(query: Query) -> Cues:
         question=question,
         asks_when=lexicon.ASKS_WHEN.search(text) is not None,
         asks_now=question and lexicon.ASKS_NOW.search(text) is not None,
+        asks_first=lexicon.ASKS_FIRST.search(text) is not None,
+        spans=named,
+        looks_back=question or any(span.last < today for span in named),
+        topics=about,
         small_talk=small_talk and not context,
     )
+
+
+def nameless(folded: str, *names: str) -> str:
+    for name in names:
+        folded = _name(name).sub(" ", folded)
+    return folded
+
+
+def _without(named: list[Span], text: str) -> str:
+    for span in reversed(named):
+        text = f"{text[: span.start]} {text[span.end :]}"
+    return text
 
 
 def subject_terms(text: str) -> dict[str, float]:

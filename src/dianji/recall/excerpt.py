@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dianji.recall.cues import subject_terms
+from dianji.recall.passages import SENTENCE
 from dianji.recall.terms import fold, terms
 
 _CUT = "…"
-_SENTENCE = re.compile(r".+?(?:[。！？!?；\n]+\s*|\.\s+|\Z)", re.DOTALL)
 _WORD = re.compile(r"[A-Za-z0-9À-ɏ'’]{1,24}\s*|.", re.DOTALL)
 
 
@@ -33,7 +33,7 @@ def excerpt(text: str, query_text: str, max_bytes: int) -> str:
 
 def _pieces(text: str, limit: int) -> Iterator[str]:
     """Sentences. One of more than `limit` bytes is cut between words, if it can be."""
-    for sentence in _SENTENCE.findall(text):
+    for sentence in SENTENCE.findall(text):
         if _size(sentence) <= limit:
             yield sentence
             continue

@@ -5,16 +5,20 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from dianji.core.clock import from_microseconds
 from dianji.recall import signals
 from dianji.recall.cues import read
 from dianji.recall.matches import match
 from dianji.recall.meaning_arm import MeaningArm
+from dianji.recall.passages import Passages, whole
 from dianji.recall.postings import Postings
 from dianji.recall.query import Hit, Query
 from dianji.recall.ranking import Candidates, rank
 from dianji.recall.shortlist import shortlist
 from dianji.recall.terms import fingerprint, fold, unpack
+from dianji.recall.time_arm import TimeArm
 from dianji.recall.timeline import Timeline
+from dianji.recall.topic_arm import TopicArm
 from dianji.recall.vectors import Vectors
 from dianji.recall.word_arm import WordArm
 
@@ -29,13 +33,15 @@ class Index:
         self._timeline = Timeline()
         self._postings = Postings()
         self._vectors = Vectors()
+        self._passages = Passages()
 
     def __len__(self) -> int:
         return len(self._timeline)
 
     @property
     def nbytes(self) -> int:
-        return self._timeline.nbytes + self._postings.nbytes + self._vectors.nbytes
+        parts = self._timeline, self._postings, self._vectors, self._passages
+        return sum(part.nbytes for part in parts)
 
     def add(
         self,
@@ -53,15 +59,24 @@ class Index:
         self._timeline.add(ids, at, by_user, unpacked)
         self._postings.add(first_slot, unpacked.lengths, unpacked.term_ids)
         self._vectors.reserve(first_slot + len(ids))
+        self._passages.reserve(first_slot + len(ids))
 
-    def set_vectors(self, ids: Sequence[int], vectors: NDArray[np.int8]) -> None:
-        """Unknown ids are ignored. Vectors of a new size drop all those of the old size."""
-        if len(ids) != len(vectors):
-            raise ValueError("each id needs one vector")
-        slots, rows = np.unique(self._timeline.slots_of(ids), return_index=True)
+    def set_vectors(
+        self, ids: Sequence[int], vectors: NDArray[np.int8], counts: Sequence[int] | None = None
+    ) -> None:
+        """Each id in turn has `counts[i]` rows, one for each passage. Unknown ids are ignored."""
+        each = np.ones(len(ids), np.intp) if counts is None else np.asarray(counts, np.intp)
+        if len(each) != len(ids) or each.sum() != len(vectors) or len(set(ids)) != len(ids):
+            raise ValueError("each id needs to be there once, with its vectors")
+        slots = self._timeline.slots_of(ids)
         known = slots >= 0
         if known.any():
-            self._vectors.set(slots[known], vectors[rows[known]])
+            if vectors.shape[1] != self._vectors.dimensions:  # another encoder's replace them all
+                self._passages = Passages()
+                self._passages.reserve(len(self._timeline.ids.values))
+            slots, vectors, each = slots[known], vectors[known.repeat(each)], each[known]
+            self._vectors.set(slots, whole(vectors, each))
+            self._passages.set(slots, vectors, each)
 
     def remove(self, ids: Collection[int]) -> None:
         slots = self._slots(ids)
@@ -69,17 +84,14 @@ class Index:
             self._timeline.remove(slots)
             self._postings.remove(slots)
             self._vectors.clear(slots)
+            self._passages.clear(slots)
 
-    def neighbours(self, id: int) -> tuple[int | None, int | None]:
-        """The messages just before and just after, within the sitting."""
+    def neighbours(self, ids: Sequence[int]) -> dict[int, tuple[int | None, int | None]]:
+        """For each id that is here, the messages just before and just after, within the sitting."""
         self._timeline.settle()
-        here = self._positions([id])
-
-        def beside(step: int) -> int | None:
-            other = self._timeline.beside(here, step)
-            return int(self._timeline.ids_at(other)[0]) if (other >= 0).any() else None
-
-        return beside(-1), beside(1)
+        around = self._timeline.beside(self._positions(ids), np.array([[-1], [0], [1]]))
+        found = np.where(around >= 0, self._timeline.ids_at(around).astype(object), None)  # type: ignore[call-overload]
+        return {here: (before, after) for before, here, after in found.T}
 
     def search(self, query: Query, limit: int) -> list[Hit]:
         """The `limit` best messages, however weak, the best first."""
@@ -93,7 +105,8 @@ class Index:
         excluded = self._positions(query.exclude)
         if len(excluded) == len(timeline):
             return None
-        cues = read(query)
+        now = int(timeline.at.values[-1]) if query.at is None else query.at
+        cues = read(query, from_microseconds(now).astimezone(query.zone).date())
         echoes = self._echoes(query.text)
         just_sent = self._just_sent(excluded, echoes)
         # A repeat or the query itself would only lend weight to whatever stands beside it.
@@ -105,17 +118,31 @@ class Index:
         count = max(_PER_ARM, at_least)
         matches = match(cues, self._key, self._postings, timeline, heard, allowed)
         words = WordArm(cues, matches, timeline)
-        lists = [*words.best(count, allowed), words.first_said]
+        about = TopicArm(cues, self._key, self._postings, timeline, heard) if cues.topics else None
+        when = TimeArm(cues.spans, query.zone, timeline) if cues.spans else None
         meaning = None
         if query.vector is not None and self._can_compare(query.vector):
-            meaning = MeaningArm(query.vector, self._vectors, timeline, just_sent, heard)
-            lists.append(meaning.best(count, allowed))
+            meaning = MeaningArm(
+                query.vector, self._vectors, self._passages, timeline, just_sent, heard
+            )
+
+        def best(count: int, among: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+            others = [
+                arm.best(count // share, among) for arm, share in ((about, 2), (meaning, 1)) if arm
+            ]
+            return [*words.best(count, among), *others]
+
+        lists = [*best(count, allowed), words.first_said]
+        if when:
+            dated = allowed & when.within
+            lists += [*best(count // 3, dated), dated.nonzero()[0][-count // 3 :]]
         positions = shortlist(timeline, lists, excluded, count)
 
-        now = int(timeline.at.values[-1]) if query.at is None else query.at
         echo = self._is_echo(positions, echoes)
         found = signals.from_words(cues, words, timeline, positions)
         found |= signals.from_message(cues, timeline, positions, now, echo)
+        found |= signals.from_topics(cues, about, timeline, positions)
+        found |= signals.from_time(cues, when, positions, found)
         if meaning:
             found |= signals.from_meaning(cues, meaning, timeline, positions, found)
         return Candidates(timeline.ids_at(positions), found, cues)

@@ -1,7 +1,7 @@
 """The closed word lists of English and Chinese. They are matched against folded text.
 
-Stop words, function characters and irregular forms decide what a digest holds: after a change
-to them, or to a pattern that a trait uses, raise `DIGEST_VERSION`.
+Stop words, function characters and irregular forms decide what a digest holds: a change to them,
+to a trait's pattern or to `topics.txt` reaches stored messages only through a migration.
 """
 
 import re
@@ -61,8 +61,6 @@ QUESTION = re.compile(
     r"\?\W*$|[吗呢]\W*$|(?:什么|哪[里儿个家天]?|多少|来着|是谁|叫啥)[^,.!。]{0,6}$"
     r"|^(?:what|when|where|which|who|why|how|(?:do|did|can|have|are) (?:you|i))\b[^.!]*$"
 )
-FIRST_PERSON = _any_of("i my me mine im we our", "我 咱")
-SECOND_PERSON = _any_of("you your yours", "你 您")
 TIME_WORD = _any_of(
     r"""yesterday today tonight tomorrow ago recently since weekend
     (?:last|next|this)_(?:night|week|month|year|spring|summer|autumn|fall|winter)
@@ -74,14 +72,18 @@ TIME_WORD = _any_of(
 
 # What follows is used on queries alone.
 
+FIRST_PERSON = _any_of("i my me mine im we our", "我 咱")
+SECOND_PERSON = _any_of("you your yours", "你 您")
 ASKS_WHEN = _any_of(
     "^when when_(?:did|was|is|do|does|will) how_long (?:what|which)_(?:day|date|month|year|time)",
     "什么时候 啥时候 哪一?[天年] 几[月号点] 多久 周几 星期几",
 )
 ASKS_NOW = _any_of("now currently current these_days nowadays still latest", "现在 目前 如今 最新")
+ASKS_FIRST = _any_of("first earliest originally", "第一次 头一[次回] 最早 最初 一开始 刚开始")
 COMPANION_SAID = _any_of(
     """you(?:'ve|_had|_have|_once)?_(?:said|say|told|tell_me|gave|give|wrote)
-    you(?:'ve|_had|_have|_once)?_(?:recommend|suggest|mention|promis|provid|list|advis)[a-z]*""",
+    you(?:'ve|_had|_have|_once)?_(?:recommend|suggest|mention|promis|provid|list|advis)[a-z]*
+    our_(?:[a-z]+_)?(?:chat|conversation|discussion)""",
     "你[^我,。]{0,4}(?:[跟给和对帮替]我)?(?:说|讲|推荐|建议|提|答应|教|写|起|取)",
 )
 # The wrapping of a question, which says nothing of its subject.

@@ -60,9 +60,9 @@ def match(
         useful &= own[read] | (count_among(allowed.take(positions)) > 0)
     useful &= useful.cumsum() <= MAX_TERMS
 
-    rarity = (lookup.counts == 0).astype(np.float64)
-    rarity[read] = _rarity(holders, int(np.count_nonzero(heard))).clip(_LEAST_RARITY, 1)
-    values, telling = weights * rarity, own & (weights >= TELLING)
+    rare = (lookup.counts == 0).astype(np.float64)
+    rare[read] = rarity(holders, int(np.count_nonzero(heard))).clip(_LEAST_RARITY, 1)
+    values, telling = weights * rare, own & (weights >= TELLING)
     if values[telling].any():
         # A subject that fills the history is still a subject, if the query names nothing rarer.
         values[own] /= min(values[telling].max() / TELLING, 1)
@@ -76,7 +76,7 @@ def match(
     )
 
 
-def _rarity(holders: NDArray[np.intp], size: int) -> NDArray[np.float64]:
+def rarity(holders: NDArray[np.intp], size: int) -> NDArray[np.float64]:
     """BM25's, scaled so that it is 1 for a term that one message holds."""
     # A few messages cannot show that a word is common, so a short history counts as longer.
     size += 20
@@ -88,7 +88,7 @@ def _affordable(
 ) -> NDArray[np.intp]:
     """The terms worth reading: the query's before the context's, and the most telling first."""
     present = counts.nonzero()[0]
-    worth = weights[present] * _rarity(counts[present], size)
+    worth = weights[present] * rarity(counts[present], size)
     ranked = present[np.lexsort((-worth, ~own[present]))]
     spent_before = counts[ranked].cumsum() - counts[ranked]
     return np.asarray(ranked[spent_before < _POSTINGS + _POSTINGS_A_MESSAGE * size])

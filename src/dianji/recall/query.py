@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-Reason = Literal["words", "meaning", "surroundings", "context", "speaker"]
+Reason = Literal[
+    "words", "meaning", "topic", "time", "surroundings", "context", "speaker", "reading"
+]
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Query:
     companion_name: str = ""
     at: int | None = None
     """The moment of asking, in microseconds since 1970. By default, that of the last message."""
+    zone: tzinfo = UTC
     exclude: Collection[int] = ()
     """Messages already in view. They are never returned."""
 

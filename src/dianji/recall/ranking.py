@@ -15,8 +15,9 @@ from dianji.recall.signals import Signals
 # The least evidence that counts: in rare words shared, and as a z-score of meaning.
 _WORDS = 0.25
 _MEANING = 1.5
-# Scores are log-odds: a hit this far below the best is over a hundred times less likely to matter.
-_MARGIN = 5.0
+_TOPIC = 0.4
+# Scores are log-odds: a hit this far below the best is a thousand times less likely to matter.
+MARGIN = 7.0
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,20 @@ def score(candidates: Candidates, weights: dict[str, float]) -> NDArray[np.float
     return np.asarray(np.einsum("i,ij->j", np.array(list(weights.values())), table))
 
 
-def rank(candidates: Candidates, limit: int) -> list[Hit]:
+def rank(candidates: Candidates, limit: int, weights: dict[str, float] | None = None) -> list[Hit]:
     signals = candidates.signals
-    scores = score(candidates, shipped_weights()[candidates.mode])
+    scores = score(candidates, weights or shipped_weights()[candidates.mode])
     # Of equals, the later message comes first.
     best = np.argsort(scores, kind="stable")[::-1][:limit]
 
     evidence = _evidence(signals)
     related = np.logical_or.reduce(list(evidence.values()))
+    is_dated = (signals["said_then"] > 0) | (signals["speaks_of_then"] > 0)
+    # A remark that names a day is no reason to recall all that was said on it.
+    evidence["time"] = is_dated & (related | candidates.cues.question)
+    related |= evidence["time"]
     evidence["speaker"] = related & (signals["speaker_asked_about"] > 0)
-    strong = related & (scores > scores.max() - _MARGIN) & (signals["asked_before"] == 0)
+    strong = related & (scores > scores.max() - MARGIN) & (signals["asked_before"] == 0)
     return [
         Hit(
             id=int(candidates.ids[row]),
@@ -78,6 +83,7 @@ def _evidence(signals: Signals) -> dict[Reason, NDArray[np.bool_]]:
     return {
         "words": own >= _WORDS,
         "meaning": meaning,
+        "topic": signals["measured_topic"] >= _TOPIC,
         "context": context,
         "surroundings": surroundings & ~context,
     }

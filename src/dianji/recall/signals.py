@@ -6,16 +6,19 @@ from numpy.typing import NDArray
 from dianji.recall.cues import Cues
 from dianji.recall.meaning_arm import MeaningArm
 from dianji.recall.terms import Trait
+from dianji.recall.time_arm import DAY, TimeArm
 from dianji.recall.timeline import Timeline
+from dianji.recall.topic_arm import TopicArm
 from dianji.recall.word_arm import WordArm
 
 Signals = dict[str, NDArray[np.floating] | NDArray[np.bool_]]
 
-_DAY = 86_400_000_000
 _TWO_EACH_SIDE = np.arange(-2, 3)[:, None]
 _ONE_EACH_SIDE = np.arange(-1, 2)[:, None]
 # Added to the best word score before dividing by it, so that the best of poor matches stays poor.
 _MODESTY = 0.5
+_ENOUGH_BYTES = 80
+_VERY_LONG = 60  # terms
 # The z-score that is usual for the best match by words.
 _Z_OF_BEST_WORDS = 3.0
 
@@ -36,25 +39,27 @@ def from_words(
     held, in_near, in_window, in_sitting = arm.score(np.stack((own, near, window, sitting)))
     bm25 = held * brevity[2]
     # A neighbour counts only for the terms that the message lacks.
-    two_before, before, _, after, two_after = relative(
-        arm.score(masks & ~own) * brevity, bm25.max()
-    )
+    two_before, before, _, after, _ = relative(arm.score(masks & ~own) * brevity, bm25.max())
     windowed = (held + in_near + in_window) / 3 * arm.brevity(lengths.mean(axis=0))
     by_user = timeline.by_user.values
     answers = timeline.has(around[1], Trait.QUESTION) & (by_user[around[1]] != by_user[positions])
     telling, telling_in_window = arm.score(np.stack((own, window)) & arm.telling)
+    # A few words say little, unless they are the very ones asked for, or answer them.
+    is_to_the_point = np.maximum(held / (held.max() + 1e-9), answers * (before > 0))
+    short = np.log((timeline.size.values[positions] + 1.0) / _ENOUGH_BYTES).clip(-2, 0)
     return {
+        "short": short * (1 - is_to_the_point),
         "words": relative(bm25, bm25.max()),
         "words_held": relative(held, held.max()),
         "words_introduced": relative(arm.introduced(positions), held.max()),
         "words_before": before,
         "words_after": after,
         "words_two_before": two_before,
-        "words_two_after": two_after,
         "words_in_question_before": before * answers,
         "words_in_window": relative(windowed, windowed.max()),
         "words_in_sitting": relative(in_sitting, in_sitting.max()),
         "context_words": _context(arm, around, brevity) * cues.vagueness,
+        "words_in_all": telling_in_window * cues.trust,
         "asked_alike": np.isin(positions, arm.askings),
         "crowd": _crowd(timeline, positions, own),
         # Not relative to the other candidates: these tell a strong hit from the best of a bad lot.
@@ -70,23 +75,54 @@ def from_message(
     by_user = timeline.by_user.values[positions]
     question = timeline.has(positions, Trait.QUESTION)
     time_word = timeline.has(positions, Trait.TIME_WORD)
-    length = (timeline.length.values[positions] + 1.0) / (timeline.usual_length + 1)
-    days_ago = np.maximum(now - timeline.at.values[positions], 0) / _DAY
+    length = timeline.length.values[positions] + 1.0
+    days_ago = np.maximum(now - timeline.at.values[positions], 0) / DAY
     return {
         "speaker_asked_about": (by_user == (cues.speaker == "user")) & (cues.speaker is not None),
         "user_by_default": by_user & (cues.speaker is None),
-        # A very short message says little, but a very long one is no likelier to matter.
-        "length": np.log(length.clip(0.15, 1.35)),
+        # One that is long for its speaker has news, but a very long one matches anything.
+        "long": np.log(length / (timeline.usual_length_of(by_user) + 1)).clip(0, 1),
+        "very_long": np.log(np.maximum(length / _VERY_LONG, 1)),
+        "number": timeline.has(positions, Trait.NUMBER),
         "question": question,
-        "first_person": timeline.has(positions, Trait.FIRST_PERSON),
-        "second_person": timeline.has(positions, Trait.SECOND_PERSON),
-        "time_word": time_word,
         "time_word_for_when": time_word & cues.asks_when,
         "early_in_sitting": 1 / (1.0 + timeline.place.values[positions] // 2),
         "recent_for_now": cues.asks_now / (1 + days_ago / 60),
         "repeat": timeline.repeat.values[positions],
         "same_statement": echo & ~question,
         "asked_before": echo & question,
+    }
+
+
+def from_topics(
+    cues: Cues, arm: TopicArm | None, timeline: Timeline, positions: NDArray[np.intp]
+) -> Signals:
+    scores = arm.scores(positions) if arm else np.zeros((2, len(positions)))
+    own, related = scores * cues.trust / (scores.max(axis=1, keepdims=True) + _MODESTY / 2)
+    return {
+        "topic": own,
+        "related_topic": related,
+        "topic_in_sitting": _best_in_sitting(own, timeline, positions),
+        "measured_topic": scores.max(axis=0),
+    }
+
+
+def from_time(
+    cues: Cues, arm: TimeArm | None, positions: NDArray[np.intp], words: Signals
+) -> Signals:
+    said_then, said_near, names_then = (
+        arm.scores(positions) if arm else np.zeros((3, len(positions)))
+    )
+    # Of the messages on the subject, how many come before this one and how many after.
+    on_subject = words["words_held"] > 0.5 * words["words_held"].max()
+    earlier = on_subject.cumsum() - on_subject
+    later = on_subject.sum() - on_subject.cumsum()
+    return {
+        "said_then": said_then * cues.looks_back,
+        "said_near_then": said_near * cues.looks_back,
+        "speaks_of_then": names_then,
+        "earliest_for_first": cues.asks_first * on_subject / (1.0 + earlier),
+        "latest_for_now": cues.asks_now * on_subject / (1.0 + later),
     }
 
 
@@ -102,20 +138,29 @@ def from_meaning(
     shared = np.array([words[name] for name in ("words_before", "words", "words_after")], float)
     plain, centred = np.where(waiting, _Z_OF_BEST_WORDS * shared, measured * cues.trust)
 
-    sitting_starts = positions - timeline.place.values[positions]
-    sitting = sitting_starts.searchsorted(sitting_starts)
-    best = np.zeros(len(positions))
-    np.maximum.at(best, sitting, centred[1])
+    measured_passage = arm.best_passage(positions, measured[1, 1])
+    passage = np.where(waiting[1], centred[1], measured_passage * cues.trust)
     return {
         "meaning": plain[1],
         "meaning_centred": centred[1],
         "meaning_before": np.maximum(centred[0], 0),
-        "meaning_after": np.maximum(centred[2], 0),
-        "meaning_in_sitting": best[sitting],
+        "meaning_of_passage": passage,
+        "meaning_beyond_doubt": np.maximum(passage - 2, 0),
+        "meaning_in_sitting": _best_in_sitting(passage, timeline, positions),
         # Never guessed, so these can serve as evidence.
-        "measured_meaning": measured[1, 1],
+        "measured_meaning": measured_passage,
         "measured_meaning_beside": np.maximum(measured[1, 0], measured[1, 2]),
     }
+
+
+def _best_in_sitting(
+    scores: NDArray[np.floating], timeline: Timeline, positions: NDArray[np.intp]
+) -> NDArray[np.floating]:
+    starts = positions - timeline.place.values[positions]
+    sitting = starts.searchsorted(starts)
+    best = np.zeros(len(positions))
+    np.maximum.at(best, sitting, scores)
+    return best[sitting]
 
 
 def _context(

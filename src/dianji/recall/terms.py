@@ -2,22 +2,22 @@
 
 import re
 import struct
-import threading
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from enum import IntFlag
 from functools import cache
 from hashlib import blake2s
 from operator import add
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
 from dianji.recall import lexicon
-
-DIGEST_VERSION = 1
+from dianji.recall.dates import spans
+from dianji.recall.stems import stems
+from dianji.recall.topics import as_term, topics
 
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 # Scripts whose words are not set apart by spaces, or (Korean) have particles attached:
@@ -35,21 +35,22 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PADDING = re.compile(rf"(?<!\d)[^\w{_EMOJI}]+|[^\w{_EMOJI}]+(?!\d)")
 _NOT_ALONE = lexicon.FUNCTION_CHARACTERS | {chr(code) for code in range(0x3041, 0x30A0)} | {"ー"}
 
-_HEADER = struct.Struct("<QB")  # fingerprint, traits; the term ids follow, four bytes each
-_stemmers = threading.local()
+# Fingerprint, traits, how many of the terms are topics, the first day and the number of days that
+# the text names, and its size. The term ids follow, four bytes each.
+_HEADER = struct.Struct("<QBBIHB")
+_HEADER_COLUMNS = "<u8,u1,u1,<u4,<u2,u1"
+_DATED_CHARACTERS = 2000
 
 
 class Trait(IntFlag):
     QUESTION = 1
-    FIRST_PERSON = 2
-    SECOND_PERSON = 4
-    TIME_WORD = 8
+    TIME_WORD = 2
+    NUMBER = 4
 
 
 _TRAIT_PATTERNS = (
-    (Trait.FIRST_PERSON.value, lexicon.FIRST_PERSON),
-    (Trait.SECOND_PERSON.value, lexicon.SECOND_PERSON),
     (Trait.TIME_WORD.value, lexicon.TIME_WORD),
+    (Trait.NUMBER.value, re.compile(r"\d")),
 )
 
 
@@ -59,6 +60,10 @@ class Digests:
 
     fingerprints: NDArray[np.uint64]
     traits: NDArray[np.uint8]
+    topics: NDArray[np.uint8]
+    named_first: NDArray[np.uint32]
+    named_days: NDArray[np.uint16]
+    sizes: NDArray[np.uint8]
     lengths: NDArray[np.int64]
     term_ids: NDArray[np.uint32]
 
@@ -107,14 +112,25 @@ def is_question(folded: str) -> bool:
     return lexicon.QUESTION.search(folded[-200:]) is not None
 
 
-def digest(text: str, key: bytes) -> bytes:
+def digest(text: str, key: bytes, said_on: date) -> bytes:
     """All that the index needs from a text. It keeps neither the words nor their order."""
     folded = fold(text)
     traits = sum(bit for bit, pattern in _TRAIT_PATTERNS if pattern.search(folded))
     if is_question(folded):
         traits |= Trait.QUESTION.value
-    header = _HEADER.pack(fingerprint(folded, key), traits)
-    return header + b"".join(sorted(set(_hashes(terms(folded), key))))
+    about = set(map(as_term, topics(folded)))
+    size = min(len(folded[:255].encode(errors="replace")), 255)
+    named = _named(folded, said_on)
+    header = _HEADER.pack(fingerprint(folded, key), traits, len(about), *named, size)
+    return header + b"".join(sorted(set(_hashes(terms(folded) | about, key))))
+
+
+def _named(folded: str, said_on: date) -> tuple[int, int]:
+    """The first other time that a text speaks of, as an ordinal and a number of days."""
+    for span in spans(folded[:_DATED_CHARACTERS], said_on, looking_back=False):
+        if (span.first, span.last) != (said_on, said_on):
+            return span.first.toordinal(), min((span.last - span.first).days + 1, 0xFFFF)
+    return 0, 0
 
 
 def fingerprint(folded: str, key: bytes) -> int:
@@ -133,9 +149,10 @@ def unpack(digests: Sequence[bytes]) -> Digests:
     lengths, spare = np.divmod(np.fromiter(map(len, digests), np.int64, len(digests)) - size, 4)
     if spare.any() or (lengths < 0).any():
         raise ValueError("not a digest")
-    headers = np.frombuffer(b"".join([each[:size] for each in digests]), "<u8,u1")
+    headers = np.frombuffer(b"".join([each[:size] for each in digests]), _HEADER_COLUMNS)
     ids = np.frombuffer(b"".join([each[size:] for each in digests]), "<u4")
-    return Digests(headers["f0"], headers["f1"], lengths, ids)
+    prints, traits, about, first, days, sizes = (headers[f"f{number}"] for number in range(6))
+    return Digests(prints, traits, about, first, days, sizes, lengths, ids)
 
 
 def _hashes(wanted: Iterable[str], key: bytes) -> list[bytes]:
@@ -157,10 +174,7 @@ def _stem(word: str) -> str:
     word = word.partition("'")[0]
     if word in lexicon.STOP_WORDS:
         return ""
-    if not hasattr(_stemmers, "english"):
-        # A stemmer cannot be shared between threads, and its cache would keep erased words.
-        _stemmers.english = Stemmer.Stemmer("english", 0)
-    return str(_stemmers.english.stemWord(lexicon.IRREGULAR_FORMS.get(word, word)))
+    return stems([lexicon.IRREGULAR_FORMS.get(word, word)])[0]
 
 
 @cache

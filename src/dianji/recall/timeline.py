@@ -33,10 +33,14 @@ class Timeline:
         self.by_user = Column(np.bool_)
         self.traits = Column(np.uint8)
         self.length = Column(np.uint16)  # in distinct terms
+        self.size = Column(np.uint8)  # in bytes, up to 255: alike for a word in either language
+        self.topics = Column(np.uint8)  # how many
+        self.named_first = Column(np.uint32)  # the days that it speaks of
+        self.named_days = Column(np.uint16)
         self.fingerprint = Column(np.uint64)
         self.repeat = Column(np.bool_)  # the same speaker has said exactly this before
         self.place = Column(np.uint8)  # within its sitting, from 0
-        self._total_length = 0
+        self._totals = np.zeros((2, 2))  # for the companion and the user: messages, and length
         self._settled = 0
         self._ids_ascend = True
         self._slots_by_id: NDArray[np.intp] | None = None
@@ -52,13 +56,17 @@ class Timeline:
 
     @property
     def usual_length(self) -> float:
-        return max(self._total_length / len(self), 1)
+        return max(float(self._totals[:, 1].sum()) / len(self), 1)
+
+    def usual_length_of(self, by_user: NDArray[np.bool_]) -> NDArray[np.float64]:
+        usual = self._totals[:, 1] / np.maximum(self._totals[:, 0], 1)
+        return np.asarray(np.where(by_user, usual[1], usual[0]))
 
     def add(
         self, ids: Sequence[int], at: Sequence[int], by_user: Sequence[bool], digests: Digests
     ) -> None:
         first_slot = len(self.ids.values)
-        lengths = np.minimum(digests.lengths, np.iinfo(np.uint16).max)
+        lengths = (digests.lengths - digests.topics).clip(0, np.iinfo(np.uint16).max)
         self.ids.extend(ids)
         self.position.extend(np.arange(len(self), len(self) + len(ids)))
         self.slot.extend(np.arange(first_slot, first_slot + len(ids)))
@@ -67,13 +75,17 @@ class Timeline:
         self.traits.extend(digests.traits)
         self.length.extend(lengths)
         self.fingerprint.extend(digests.fingerprints)
-        self._total_length += int(lengths.sum())
+        self.size.extend(digests.sizes)
+        self.topics.extend(digests.topics)
+        self.named_first.extend(digests.named_first)
+        self.named_days.extend(digests.named_days)
+        self._totals += _totals(np.asarray(by_user, np.bool_), lengths)
         self._ids_ascend &= bool((np.diff(self.ids.values[max(first_slot - 1, 0) :]) > 0).all())
         self._slots_by_id = None
 
     def remove(self, slots: NDArray[np.intp]) -> None:
         self._rearrange(np.delete(np.arange(len(self)), self.position.values[slots]))
-        self._total_length = int(self.length.values.sum())
+        self._totals = _totals(self.by_user.values, self.length.values)
         self._settled = 0
 
     def slots_of(self, ids: Collection[int]) -> NDArray[np.intp]:
@@ -145,4 +157,11 @@ class Timeline:
         self.position.values[self.slot.values] = np.arange(len(self))
 
     def _facts(self) -> tuple[Column[Any], ...]:
-        return self.slot, self.at, self.by_user, self.traits, self.length, self.fingerprint
+        of_text = self.traits, self.length, self.topics, self.named_first, self.named_days
+        return self.slot, self.at, self.by_user, self.fingerprint, self.size, *of_text
+
+
+def _totals(by_user: NDArray[np.bool_], lengths: NDArray[np.integer]) -> NDArray[np.float64]:
+    return np.stack(
+        (np.bincount(by_user, None, 2), np.bincount(by_user, lengths, 2)), axis=1, dtype=float
+    )

@@ -28,7 +28,7 @@ class Vectors:
 
     def reserve(self, slots: int) -> None:
         if slots > len(self._scale):
-            room = slots + slots // 128 + 64
+            room = slots + slots // 32 + 64
             # In place, since a copy would for a moment double the largest part of the index.
             self._rows.resize((room, self.dimensions), refcheck=False)
             self._signs = np.pad(self._signs, ((0, 0), (0, room - len(self._scale))))

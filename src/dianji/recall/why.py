@@ -1,6 +1,7 @@
 """Why a message was recalled, in words that a user understands."""
 
 from dianji.core.words import Language
+from dianji.recall import topics
 from dianji.recall.cues import TELLING, subject_terms
 from dianji.recall.query import Hit, Reason
 from dianji.recall.terms import fold, is_unspaced, locate
@@ -11,6 +12,9 @@ _PHRASES: dict[Language, dict[Reason, str]] = {
     "en": {
         "words": "shares words",
         "meaning": "similar in meaning",
+        "topic": "a related topic",
+        "time": "from the time you named",
+        "reading": "reads as an answer",
         "surroundings": "the messages around it match",
         "context": "fits what you were just talking about",
         "speaker": "said by the one you asked about",
@@ -18,6 +22,9 @@ _PHRASES: dict[Language, dict[Reason, str]] = {
     "zh": {
         "words": "用词相同",
         "meaning": "意思相近",
+        "topic": "话题相关",
+        "time": "正是你说的那段时间",
+        "reading": "读起来像是答案",
         "surroundings": "前后的消息相关",
         "context": "和刚才聊的有关",
         "speaker": "正是你问到的人说的",
@@ -33,7 +40,17 @@ def explain(hit: Hit, query_text: str, message_text: str, language: Language) ->
         phrases["words"] = (
             f"都提到{''.join(quoted)}" if language == "zh" else f"mentions {', '.join(quoted)}"
         )
+    if "words" in phrases:
+        phrases.pop("topic", None)  # it goes without saying
+    if "topic" in phrases and (topic := _shared_topic(query_text, message_text)):
+        name = topics.name(topic, language)
+        phrases["topic"] = f"和{name}有关" if language == "zh" else f"about {name}"
     return ("，" if language == "zh" else "; ").join(phrases.values()) or _WEAK[language]
+
+
+def _shared_topic(query_text: str, message_text: str) -> str | None:
+    asked, said = (topics.topics(fold(text)) for text in (query_text, message_text))
+    return min(asked & said or topics.related(asked) & said, default=None)
 
 
 def _shared_words(query_text: str, message_text: str) -> list[str]:

@@ -47,7 +47,8 @@ class Asking:
         for reply in replies.current(db, companion.id):
             # One that is due already was asked for with "reply now", or is only waiting its turn.
             if reply.state == "waiting" and reply.due_at > db.now:
-                _set_due(db, reply, db.now + TYPING_WAIT)
+                due_at = _set_due(db, reply, db.now + TYPING_WAIT)
+                jobs.reschedule(db, replies.JOB, reply.id, due_at)
 
     def reply_now(self, db: Db, account: Account, companion: Companion) -> None:
         has_more = answering.await_unanswered(db, companion.id)
@@ -88,6 +89,7 @@ class Asking:
         last = next(reversed(replies.current(db, companion.id)), None)
         if last and last.state == "waiting":
             _set_due(db, last, due_at)
+            jobs.reschedule(db, replies.JOB, last.id, db.now)  # to recall for the longer burst
             return
         reply = replies.create(db, companion, **self._fresh(db, account, last, due_at))
         if not (last and last.is_open):
@@ -107,7 +109,7 @@ class Asking:
         }
 
 
-def _set_due(db: Db, reply: Reply, due_at: datetime) -> None:
+def _set_due(db: Db, reply: Reply, due_at: datetime) -> datetime:
     due_at = min(due_at, reply.asked_at + LONGEST_WAIT)
     replies.record(db, reply, due_at=due_at)
-    jobs.reschedule(db, replies.JOB, reply.id, due_at)
+    return due_at

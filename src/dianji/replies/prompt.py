@@ -49,6 +49,7 @@ class Shape:
     hits_with_neighbours: int
     # The tokens that the model counts for each that we estimate.
     ratio: float = 1
+    waits_for_second_stage: bool = False
     # The built-in model overlooks even what was just said, unless it is recalled.
     recalls_recent: bool = False
 
@@ -140,10 +141,12 @@ def _recall(db: Db, recaller: Recaller, scene: Scene, shape: Shape, query: Query
             scene.companion,
             query,
             limit=shape.hits,
-            with_neighbours=shape.hits_with_neighbours,
+            wait=shape.waits_for_second_stage,
         )
     strong = [each for each in found if each.hit.strong]
-    wanted = [each.message for each in strong] + [n for each in strong for n in each.neighbours]
+    wanted = [each.message for each in strong] + [
+        n for each in strong[: shape.hits_with_neighbours] for n in each.neighbours
+    ]
     return [each for each in dict.fromkeys(wanted) if each.seq not in query.exclude]
 
 

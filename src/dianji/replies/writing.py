@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 
 from dianji.accounts import accounts, calls
@@ -22,6 +22,7 @@ from dianji.providers.failures import ProviderFailure
 from dianji.replies import budget, prompt, remedies, replies, window
 from dianji.replies.notices import notice, speaks_of_a_crisis
 from dianji.replies.prompt import Built, Scene
+from dianji.replies.rehearsals import Rehearsals
 from dianji.replies.remedies import Attempt
 from dianji.replies.replies import Reply
 from dianji.replies.speech import Speech
@@ -37,10 +38,15 @@ class Writer:
     models: ChatModels
     downloads: Downloads
     recaller: Recaller
+    rehearsals: Rehearsals = field(default_factory=Rehearsals)
 
     async def run(self, job: Job) -> None:
-        if writing := await job.step(self._begin, job):
-            await (writing.write() if writing.reply.state == "writing" else writing.get_ready())
+        writing = await job.step(self._begin, job)
+        if writing and writing.reply.state == "waiting":
+            await writing.get_ready()
+        elif writing:
+            self.rehearsals.drop(job.subject)
+            await writing.write()
 
     def _begin(self, db: Db, job: Job) -> "Writing | None":
         reply = replies.get(db, job.subject)
@@ -79,11 +85,18 @@ class Writing:
     chosen: Chosen
 
     async def get_ready(self) -> None:
-        """Spend the burst's wait on loading the index and the model's client."""
-        await self.job.database.reading(self.writer.recaller.warm, self.scene.companion)
+        """Spend the burst's wait on recall and on loading the model's client."""
+        # Not awaited: "reply now" must find the job free.
+        self.writer.rehearsals.start(self.reply.id, self._rehearse)
         with suppress(ProviderFailure):  # it is told when the reply is due
             await self.writer.models.prepare(self.chosen)
         await self.job.step(self._wait_for_burst)
+
+    async def _rehearse(self) -> None:
+        shape = prompt.shape_for(self.chosen, self.scene.account.language)
+        shape = replace(shape, waits_for_second_stage=True)
+        with suppress(Problem):  # likewise
+            await self.job.database.reading(prompt.build, self.writer.recaller, self.scene, shape)
 
     async def write(self) -> None:
         language = self.scene.account.language
@@ -138,7 +151,8 @@ class Writing:
         await self.job.step(replies.move, self.scene.companion, self.reply, "writing")
 
     def _wait_for_burst(self, db: Db) -> None:
-        self.job.postpone(db, replies.get(db, self.reply.id).due_at)
+        has_grown = answering.to_answer(db, self.scene.companion.id) != self.scene.awaiting
+        self.job.postpone(db, db.now if has_grown else replies.get(db, self.reply.id).due_at)
 
     def _start_call(self, db: Db, built: Built) -> None:
         calls.make(

@@ -669,6 +669,7 @@ export interface components {
             /** @description The chat model for the account's language. */
             wanted: components["schemas"]["LocalModelView"];
             encoder: components["schemas"]["LocalModelView"] | null;
+            reranker: components["schemas"]["LocalModelView"] | null;
             /**
              * Mirror
              * @description The mirror in use; shown to the administrator only.
@@ -2101,7 +2102,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                which: "chat" | "encoder";
+                which: "chat" | "encoder" | "reranker";
             };
             cookie?: never;
         };

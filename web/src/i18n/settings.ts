@@ -20,6 +20,9 @@ const en = {
   byMeaningText:
     "Also finds what was put in other words. It needs a small encoder, which runs on the computer hosting Dianji.",
   noEncoder: "Turned off on this server.",
+  secondLook: "A second look",
+  secondLookText:
+    "While you type, another small model rereads the best finds and picks those that really fit.",
   caughtUp: "Up to date",
 
   account: "You",
@@ -80,6 +83,8 @@ const zh: typeof en = {
   byMeaning: "按意思回忆",
   byMeaningText: "换了说法也能想起来。需要一个小小的编码模型，就跑在运行惦记的电脑上。",
   noEncoder: "这台服务器没有开启。",
+  secondLook: "再细读一遍",
+  secondLookText: "趁你还在打字，另一个小模型会把找到的话再读一遍，挑出真正有关的。",
   caughtUp: "已全部就绪",
 
   account: "我",

@@ -329,7 +329,8 @@ def upgrade() -> None:
         sa.Column("entry_id", Id, nullable=False),
         sa.Column("companion_id", Id, nullable=False),
         sa.Column("change", sa.BigInteger(), nullable=False),
-        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("passages", sa.Integer(), nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["companion_id"],
             ["companions.id"],

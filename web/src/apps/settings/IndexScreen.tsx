@@ -9,10 +9,10 @@ import { IndexProgress, useIndex } from "./useIndex";
 export function IndexScreen({ companion }: { companion: Companion }) {
   const text = t().settings;
   const { data, problem, reload } = useIndex(companion.slug);
-  async function download(body: Source): Promise<void> {
-    await startDownload("encoder", body);
+  const download = (which: "encoder" | "reranker") => async (body: Source) => {
+    await startDownload(which, body);
     reload();
-  }
+  };
   const encoder = data?.encoder;
   const ready = encoder?.state === "ready";
   return (
@@ -33,11 +33,28 @@ export function IndexScreen({ companion }: { companion: Companion }) {
               <p class="hint">{encoder ? text.byMeaningText : text.noEncoder}</p>
             </div>
             {encoder && !ready && (
-              <Download model={encoder} mirror={data.mirror} onStart={download} />
+              <Download model={encoder} mirror={data.mirror} onStart={download("encoder")} />
             )}
             {ready && data.embedded < data.messages && <IndexProgress {...data} />}
             {ready && data.embedded >= data.messages && <p class="good-news">{text.caughtUp}</p>}
           </section>
+          {data.reranker && (
+            <section class="card stack">
+              <div class="stack tight">
+                <h2>{text.secondLook}</h2>
+                <p class="hint">{text.secondLookText}</p>
+              </div>
+              {data.reranker.state === "ready" ? (
+                <p class="good-news">{t().model.ready}</p>
+              ) : (
+                <Download
+                  model={data.reranker}
+                  mirror={data.mirror}
+                  onStart={download("reranker")}
+                />
+              )}
+            </section>
+          )}
         </>
       ) : (
         <Pending problem={problem} retry={reload} />

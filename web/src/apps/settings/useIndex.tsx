@@ -9,14 +9,17 @@ import { isBusy } from "./model/Download";
 export function useIndex(slug: string) {
   return useLoad(
     async () => {
-      const [{ encoder, mirror }, counts] = await Promise.all([
+      const [{ encoder, reranker, mirror }, counts] = await Promise.all([
         answer(api.GET("/api/local-models")),
         answer(api.GET("/api/companions/{slug}/index", ofCompanion(slug))),
       ]);
-      return { encoder, mirror, ...counts };
+      return { encoder, reranker, mirror, ...counts };
     },
-    ({ encoder, messages, embedded }) =>
-      !!encoder && (isBusy(encoder) || (encoder.state === "ready" && embedded < messages)),
+    ({ encoder, reranker, messages, embedded }) =>
+      !!encoder &&
+      (isBusy(encoder) ||
+        (!!reranker && isBusy(reranker)) ||
+        (encoder.state === "ready" && embedded < messages)),
   );
 }
 

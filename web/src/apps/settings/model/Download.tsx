@@ -17,7 +17,7 @@ export interface Source {
   folder?: string;
 }
 
-export const startDownload = (which: "chat" | "encoder", body: Source) =>
+export const startDownload = (which: "chat" | "encoder" | "reranker", body: Source) =>
   answer(api.POST("/api/local-models/{which}", { params: { path: { which } }, body }));
 
 export const isBusy = (model: LocalModel) =>

@@ -1,0 +1,40 @@
+"""Date phrases in Chinese and English, read as spans of days.
+
+Weeks begin on Monday, and seasons are those of the northern hemisphere.
+"""
+
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
+
+from dianji.recall.dates import precheck
+from dianji.recall.dates.days import Lean, Now
+
+__all__ = ["Span", "spans"]
+
+_MOST_SPANS = 8
+
+
+class Span(NamedTuple):
+    """The days from `first` to `last`, both included, that `folded[start:end]` names."""
+
+    first: date
+    last: date
+    start: int
+    end: int
+
+
+def spans(folded: str, today: date, *, looking_back: bool) -> list[Span]:
+    """The first eight date phrases of a text that was said on `today`.
+
+    A phrase that could name many days ("on Friday", "3号") names the latest that is not after
+    `today` when `looking_back`, and otherwise the nearest.
+    """
+    if not precheck.may_name_a_date(folded):
+        return []
+    # Imported here so that a program that meets no date never builds the rules.
+    from dianji.recall.dates.scanner import scan
+
+    now = Now(today, today, Lean.BACK if looking_back else Lean.NEAREST)
+    found = islice(scan(folded, now), _MOST_SPANS)
+    return [Span(*days, start, end) for days, start, end in found]

@@ -1,0 +1,87 @@
+"""A long message is encoded a few sentences at a time, so that any of them can be found."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dianji.recall.column import Column
+from dianji.recall.vectors import Vectors
+
+SENTENCE = re.compile(r".+?(?:[。！？；\n]+\s*|(?<!\d)[.!?]+\s+|\Z)", re.DOTALL)
+READ_CHARACTERS = 32_000
+
+_WHOLE_CHARACTERS = 160
+# In widths, where a Chinese character is two. The encoder reads about 400 of them.
+_SHORTEST, _LONGEST = 50, 360
+
+
+def passages(text: str) -> list[str]:
+    """About eight at most, until each is as long as the encoder reads."""
+    if len(text) <= _WHOLE_CHARACTERS:
+        return [text]
+    enough = min(max(_width(text) // 8, _SHORTEST), _LONGEST)
+    cut = [""]
+    for sentence in SENTENCE.findall(text[:READ_CHARACTERS]):
+        if _width(cut[-1]) >= enough:
+            cut.append("")
+        cut[-1] += sentence
+    if len(cut) > 1 and _width(cut[-1]) < _SHORTEST // 2:
+        cut[-2:] = [cut[-2] + cut[-1]]
+    return cut
+
+
+def _width(text: str) -> int:
+    return (len(text) + len(text.encode())) // 2
+
+
+def whole(rows: NDArray[np.int8], counts: NDArray[np.intp]) -> NDArray[np.int8]:
+    """Each message's vector: the mean direction of its `counts[i]` passages."""
+    starts = counts.cumsum() - counts
+    vectors: NDArray[np.int8] = rows[starts]
+    for number in (counts > 1).nonzero()[0]:
+        own = rows[starts[number] : starts[number] + counts[number]].astype(np.float32)
+        mean = (own / np.linalg.norm(own, axis=1, keepdims=True).clip(min=1)).sum(axis=0)
+        vectors[number] = np.rint(mean * (127 / max(np.abs(mean).max(), 1e-9)))
+    return vectors
+
+
+class Passages:
+    """The vectors of the passages of those messages that have several."""
+
+    def __init__(self) -> None:
+        self.vectors = Vectors()
+        self.owner = Column(np.intp)  # the slot of each row
+        self._first = Column(np.int32)  # by slot
+        self._count = Column(np.uint16)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (self.vectors, self.owner, self._first, self._count))
+
+    def reserve(self, slots: int) -> None:
+        for column in (self._first, self._count):
+            column.extend(np.zeros(slots - len(column.values)))
+
+    def set(
+        self, slots: NDArray[np.intp], rows: NDArray[np.int8], counts: NDArray[np.intp]
+    ) -> None:
+        self.clear(slots)
+        several = counts > 1
+        if several.any():
+            start, slots, own = len(self.owner.values), slots[several], counts[several]
+            self._first.values[slots], self._count.values[slots] = start + own.cumsum() - own, own
+            self.owner.extend(slots.repeat(own))
+            self.vectors.reserve(len(self.owner.values))
+            self.vectors.set(np.arange(start, len(self.owner.values)), rows[several.repeat(counts)])
+
+    def clear(self, slots: NDArray[np.intp]) -> None:
+        self.vectors.clear(self.rows(slots)[0])
+        self._count.values[slots] = 0
+
+    def rows(self, slots: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The rows of these messages, and for each row which of the messages it is part of."""
+        counts = self._count.values[slots].astype(np.intp)
+        which = np.arange(len(slots)).repeat(counts)
+        shift = self._first.values[slots] - (counts.cumsum() - counts)
+        return np.arange(len(which)) + shift[which], which

@@ -1,0 +1,27 @@
+"""Recall that runs ahead, while a burst is waited out."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from dianji.core.background import log_failure
+
+
+class Rehearsals:
+    """One at a time, so that they leave a core to live chats, and only each reply's latest."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[int, Callable[[], Awaitable[None]]] = {}
+        self._running: asyncio.Task[None] | None = None
+
+    def start(self, reply_id: int, rehearse: Callable[[], Awaitable[None]]) -> None:
+        self._waiting[reply_id] = rehearse
+        if self._running is None or self._running.done():
+            self._running = asyncio.create_task(self._run())
+            self._running.add_done_callback(log_failure)
+
+    def drop(self, reply_id: int) -> None:
+        self._waiting.pop(reply_id, None)
+
+    async def _run(self) -> None:
+        while self._waiting:
+            await self._waiting.pop(next(iter(self._waiting)))()
