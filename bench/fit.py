@@ -60,6 +60,7 @@ _MEANING = {
     "meaning_of_passage": 0.5,
     "meaning_beyond_doubt": 0.0,
     "meaning_before": 0.2,
+    "meaning_in_question_before": 0.3,
     "meaning_in_sitting": 0.3,
 }
 PRIORS = {

@@ -104,7 +104,7 @@ def test_the_second_stage_runs_for_recall_and_during_a_burst_but_not_for_reply_n
     eventually(lambda: len(read) == 1)
     phone.send("where did I grow up?", reply="soon")
     phone.wait_for_reply()
-    best = phone.recall("Where did I grow up, again?")[0]
+    best = phone.recall("In which country did I grow up?")[0]
 
     assert read[0] == "quick quiz" and read[1].endswith("where did I grow up?") and len(read) == 3
     assert "Tromsø" in model.requests[-1].text

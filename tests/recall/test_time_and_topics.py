@@ -96,7 +96,7 @@ def test_every_related_topic_exists():
 
 def test_a_long_message_is_found_by_the_meaning_of_any_of_its_passages():
     chat = Chat()
-    ids = chat.talk(small_talk(3000))
+    ids = chat.talk([*small_talk(1000), "a long story. " * 100, *small_talk(1999, seed=1)])
     rows = unrelated_vectors(3000 + 19)
     chat.index.set_vectors(ids, rows, [20 if number == 1000 else 1 for number in range(3000)])
 

@@ -12,7 +12,7 @@ from dianji.recall.terms import fold
 READ = 30  # hits; as many as fit in a quarter of the wait for a burst
 _PASSAGE_BYTES = 440
 _BEFORE_CHARACTERS = 120
-_ANSWERS = 0.0  # the reranker's log-odds from which it takes a passage for an answer
+_ANSWERS = -1.0  # the reranker's log-odds from which a passage counts as an answer
 
 
 def passage(query: Query, text: str, *, by_user: bool, before: str) -> str:
@@ -39,7 +39,7 @@ def reorder(hits: Sequence[Hit], readings: Mapping[int, float]) -> list[Hit]:
             hit,
             score=scores[hit.id],
             strong=hit.strong and scores[hit.id] > floor,
-            why=(*hit.why, "reading") if readings.get(hit.id, -1) > _ANSWERS else hit.why,
+            why=(*hit.why, "reading") if readings.get(hit.id, _ANSWERS) > _ANSWERS else hit.why,
         )
         for hit in sorted(hits, key=lambda hit: -scores[hit.id])
     ]

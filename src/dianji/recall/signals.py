@@ -41,8 +41,7 @@ def from_words(
     # A neighbour counts only for the terms that the message lacks.
     two_before, before, _, after, _ = relative(arm.score(masks & ~own) * brevity, bm25.max())
     windowed = (held + in_near + in_window) / 3 * arm.brevity(lengths.mean(axis=0))
-    by_user = timeline.by_user.values
-    answers = timeline.has(around[1], Trait.QUESTION) & (by_user[around[1]] != by_user[positions])
+    answers = _answers(timeline, positions)
     telling, telling_in_window = arm.score(np.stack((own, window)) & arm.telling)
     # A few words say little, unless they are the very ones asked for, or answer them.
     is_to_the_point = np.maximum(held / (held.max() + 1e-9), answers * (before > 0))
@@ -144,6 +143,7 @@ def from_meaning(
         "meaning": plain[1],
         "meaning_centred": centred[1],
         "meaning_before": np.maximum(centred[0], 0),
+        "meaning_in_question_before": np.maximum(centred[0], 0) * _answers(timeline, positions),
         "meaning_of_passage": passage,
         "meaning_beyond_doubt": np.maximum(passage - 2, 0),
         "meaning_in_sitting": _best_in_sitting(passage, timeline, positions),
@@ -151,6 +151,13 @@ def from_meaning(
         "measured_meaning": measured_passage,
         "measured_meaning_beside": np.maximum(measured[1, 0], measured[1, 2]),
     }
+
+
+def _answers(timeline: Timeline, positions: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Whether each message follows a question by the other speaker."""
+    before, by_user = timeline.beside(positions, -1), timeline.by_user.values
+    is_others = (before >= 0) & (by_user[before] != by_user[positions])
+    return np.asarray(is_others & timeline.has(before, Trait.QUESTION))
 
 
 def _best_in_sitting(
