@@ -123,7 +123,7 @@ def build_app(
 
     http = _routes(lifespan=lifespan)
     provide(http, settings, database, vault, callers, feed, guard, lan)
-    provide(http, choices, downloads, trials, recaller, asking)
+    provide(http, choices, downloads, trials, indexes, recaller, asking)
     # The last one added is the first that a request meets.
     http.add_middleware(JsonLimits, streamed=transfer_routes.STREAMED)
     http.add_middleware(Gate, callers=callers, origins=settings.allowed_origins)

@@ -17,6 +17,7 @@ from dianji.core.listening import HttpServer, bind, url_of
 from dianji.core.logs import start_logging
 from dianji.core.settings import Settings, load_settings
 from dianji.core.upgrade import open_database
+from dianji.inference import heap
 from dianji.welcome import opening
 from dianji.welcome.lan import Lan, kept_open_at
 
@@ -24,6 +25,7 @@ _REACHED_AT = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def serve(host: str, port: int) -> None:
+    heap.share_among_threads()
     settings = load_settings()
     start_logging()
     with bind(host, port) as listening, closing(open_database(settings, Clock())) as database:

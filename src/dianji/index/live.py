@@ -98,6 +98,11 @@ class LiveIndexes:
             yield live
         self._evict()
 
+    def warm(self, db: Db, companion: Companion) -> None:
+        if companion.id not in self._live:
+            with self.open(db, companion):
+                pass
+
     def refresh(self, db: Db, companion_id: int) -> None:
         """Catch an index up if it is in memory, so that its next search has little to read."""
         if live := self._live.get(companion_id):
