@@ -127,9 +127,10 @@ def second_stage_examples(history: History, first_stage: dict[str, float]) -> li
     made = []
     for probe, query in list(zip(history.probes, queries, strict=True))[::3]:
         hits = ranking.rank(index.candidates(query, READ), READ, first_stage)
+        read = readings(history, index, query, hits)
+        hits = [hit for hit in hits if hit.id in read]
         evidence = np.array([hit.id in probe.evidence for hit in hits])
         if evidence.any():
-            read = readings(history, index, query, hits)
             made.append(Example(np.array([(hit.score, read[hit.id]) for hit in hits]), evidence))
     return made
 

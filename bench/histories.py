@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from bench.models import encode, encode_passages, rerank
 from dianji.core.clock import MICROSECOND, from_microseconds, to_microseconds
-from dianji.recall import second_stage
 from dianji.recall.index import Index
 from dianji.recall.query import Hit, Query
+from dianji.recall.second_stage import Said, to_read
 from dianji.recall.terms import digest
 
 CHATS = Path(__file__).parent / "chats"
@@ -113,17 +113,14 @@ def readings(history: History, index: Index, query: Query, hits: Sequence[Hit]) 
 
 
 def reading_of(history: History, index: Index, query: Query, hits: Sequence[Hit]) -> dict[int, str]:
-    messages, read = history.messages, {}
-    beside = index.neighbours([hit.id for hit in hits])
-    for hit in hits[: second_stage.READ]:
-        before, _ = beside[hit.id]
-        read[hit.id] = second_stage.passage(
-            query,
-            messages[hit.id].text,
-            by_user=messages[hit.id].by_user,
-            before="" if before is None else messages[before].text,
+    messages = history.messages
+    said = {
+        id: Said(
+            messages[id].text, messages[id].by_user, "" if before is None else messages[before].text
         )
-    return read
+        for id, (before, _) in index.neighbours([hit.id for hit in hits]).items()
+    }
+    return to_read(query, hits, said)
 
 
 def _read_chat(path: Path) -> History:

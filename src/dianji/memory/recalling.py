@@ -12,6 +12,7 @@ from dianji.index.live import LiveIndexes
 from dianji.memory.readings import Readings
 from dianji.recall import second_stage
 from dianji.recall.query import Hit, Query
+from dianji.recall.second_stage import Said
 
 
 @dataclass(frozen=True)
@@ -59,14 +60,12 @@ class Recaller:
         found = messages.by_seq(db, [seq for seq in wanted if seq is not None])
         hits = [hit for hit in hits if hit.id in found]
 
-        def passage(hit: Hit) -> str:
-            message, before = found[hit.id], found.get(beside[hit.id][0] or 0)
-            by_user, lead = message.role == "user", before.text if before else ""
-            return second_stage.passage(query, message.text, by_user=by_user, before=lead)
+        def said(seq: int) -> Said:
+            before = found.get(beside[seq][0] or 0)
+            return Said(found[seq].text, found[seq].role == "user", before.text if before else "")
 
-        # The reranker would read a vague query without the turns that give it its meaning.
-        if wait and not any("context" in hit.why for hit in hits[:1]):
-            passages = {hit.id: passage(hit) for hit in hits[: second_stage.READ]}
+        if wait:
+            passages = second_stage.to_read(query, hits, {hit.id: said(hit.id) for hit in hits})
             known = self._readings.read(companion.id, query, passages)
         return [
             Recalled(
