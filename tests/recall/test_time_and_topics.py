@@ -119,3 +119,52 @@ def test_the_second_stage_lifts_what_reads_as_an_answer_and_keeps_the_unread_bel
 
     assert [(hit.id, hit.why[-1]) for hit in again] == [(2, "reading"), (1, "words"), (3, "words")]
     assert reorder(hits, {}) == hits
+
+
+def test_a_pronoun_does_not_cost_a_remark_its_own_topic():
+    chat = Chat()
+    allergy = on(chat, "2025-01-20", "I'm allergic to shellfish")
+    on(chat, "2025-02-20", "My boss is impossible")
+
+    assert chat.strong("she ordered prawns", context="my boss moved the deadline") == [allergy]
+
+
+@pytest.mark.parametrize("name", ["Mia", "Summer"])
+def test_a_question_that_names_only_a_date_gets_what_was_said_then(name):
+    chat = Chat()
+    on(chat, "2025-02-20", "My last summer job was awful")
+    first = on(chat, "2025-07-20", "I went climbing")
+    on(chat, "2025-12-20", "hello")
+
+    found = chat.ids("what did I do last summer?", companion_name=name)
+
+    assert all(first <= id <= first + 20 for id in found)
+
+
+@pytest.mark.parametrize("remark", ["ok thanks, talk tomorrow", "brb", "我去排队了", "吃了吗"])
+def test_a_passing_remark_brings_up_nothing(remark):
+    chat = Chat()
+    for day, text in enumerate(["I can't talk about my dad", "我去过西藏", "吃了药还是睡不着"], 10):
+        on(chat, f"2025-01-{day}", text)
+
+    assert chat.strong(remark, limit=3) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "asked"),
+    [
+        ("I live in Leeds", "I moved to Bristol", "where do I live now?"),
+        ("我住在北京", "我搬到杭州了", "我现在住哪？"),
+    ],
+)
+def test_now_finds_a_change_told_in_other_words(old, new, asked):
+    chat = Chat()
+    on(chat, "2024-01-20", old)
+    change = on(chat, "2025-01-20", new)
+
+    assert chat.strong(asked)[0] == change
+
+
+@pytest.mark.parametrize("unit", ["今天开会讨论了预算，", "and then we went ", "长"])
+def test_a_message_with_no_full_stop_is_still_cut_into_passages(unit):
+    assert max(len(each.encode()) for each in passages(unit * 500)) < 900

@@ -193,3 +193,11 @@ def test_one_wild_count_of_tokens_does_not_block_the_chat(phone, model):
     phone.chat("one")
 
     assert phone.chat("two")["state"] == "done"
+
+
+def test_a_question_at_the_start_of_a_long_paste_is_recalled_for(phone, model):
+    phone.archive(lines(["Zoë took me to Lisbon", *filler(400)]))
+
+    phone.chat("Where did Zoë take me? " + "lorem ipsum " * 400)
+
+    assert "Lisbon" in model.requests[0].text

@@ -14,7 +14,7 @@ async def in_background(work: Iterable[Coroutine[Any, Any, None]]) -> AsyncItera
     """One that fails is logged and the others go on: a damaged encoder must not end the chat."""
     tasks = [asyncio.create_task(each) for each in work]
     for task in tasks:
-        task.add_done_callback(log_failure)
+        task.add_done_callback(_log_failure)
     try:
         yield
     finally:
@@ -23,6 +23,6 @@ async def in_background(work: Iterable[Coroutine[Any, Any, None]]) -> AsyncItera
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-def log_failure(task: asyncio.Task[None]) -> None:
+def _log_failure(task: asyncio.Task[None]) -> None:
     if not task.cancelled() and (error := task.exception()):
         log.error("A background task failed", exc_info=error)

@@ -18,7 +18,7 @@ class Readings:
 
     def known(self, companion_id: int, query: Query) -> dict[int, float]:
         asked, scores = self._last.get(companion_id, (None, {}))
-        return scores if asked == hash(query.text) else {}
+        return scores if asked == _asking(query) else {}
 
     def read(
         self, companion_id: int, query: Query, passages: Mapping[int, str]
@@ -30,5 +30,10 @@ class Readings:
             return {}
         read = self._reranker.score(query.text, list(passages.values()))
         scores = dict(zip(passages, read.tolist(), strict=True))
-        self._last[companion_id] = hash(query.text), scores
+        self._last[companion_id] = _asking(query), scores
         return scores
+
+
+def _asking(query: Query) -> int:
+    """What is excluded holds the messages being answered, so this fits one reply alone."""
+    return hash((query.text, frozenset(query.exclude)))

@@ -47,15 +47,21 @@ def read(query: Query, today: date) -> Cues:
     text = _clipped(query.text)
     user, companion = _name(query.user_name), _name(query.companion_name)
     # People say each other's names all the time, so a name tells who, not what.
-    bare = nameless(text, query.user_name, query.companion_name)
-    question = is_question(text)
-    named = spans(bare, today, looking_back=True)
+    named = spans(text, today, looking_back=True)
     # A date is not looked for as words: "yesterday" named another day each time it was said.
-    own = _subject_terms(_without(named, bare)) or _subject_terms(bare) or _subject_terms(text)
-    small_talk = _word_count(_weighted(lexicon.PLEASANTRY.sub(" ", bare))) == 0
-    vagueness = 0.0 if small_talk and not question else _vagueness(text, own)
+    # Only "this morning" and its like still tell today's messages apart.
+    undated = _without([span for span in named if (span.first, span.last) != (today, today)], text)
+    bare = nameless(undated, query.user_name, query.companion_name)
+    own = _subject_terms(bare) or _subject_terms(undated)
+    question, about = is_question(text), topics(bare)
+    asks_now = question and lexicon.ASKS_NOW.search(text) is not None
+    is_pleasantry = _word_count(_weighted(lexicon.PLEASANTRY.sub(" ", bare))) == 0
+    small_talk = is_pleasantry and not (question and named)
+    # A remark with a topic of its own stands alone, whatever its pronouns.
+    vagueness = _vagueness(text, own) if question or not (small_talk or about) else 0.0
+    if asks_now:
+        own = _changes(bare) | own
     context: dict[str, float] = {}
-    about = topics(bare)
     if vagueness:
         turns = fold(query.context[-_CONTEXT_CHARACTERS:])
         turns = lexicon.PLEASANTRY.sub(" ", nameless(turns, query.user_name, query.companion_name))
@@ -68,7 +74,7 @@ def read(query: Query, today: date) -> Cues:
         speaker=_speaker(text, user, companion),
         question=question,
         asks_when=lexicon.ASKS_WHEN.search(text) is not None,
-        asks_now=question and lexicon.ASKS_NOW.search(text) is not None,
+        asks_now=asks_now,
         asks_first=lexicon.ASKS_FIRST.search(text) is not None,
         spans=named,
         looks_back=question or any(span.last < today for span in named),
@@ -106,6 +112,12 @@ def _subject_terms(folded: str) -> dict[str, float]:
     )
 
 
+def _changes(text: str) -> dict[str, float]:
+    """The words that would tell of a change in what is asked about."""
+    told = " ".join(change for state, change in lexicon.CHANGES if state.search(text))
+    return _weighted(told)
+
+
 def _context_terms(turns: str) -> dict[str, float]:
     """The subject is what comes up turn after turn."""
     total: dict[str, float] = {}
@@ -136,6 +148,8 @@ def _weight(term: str) -> float:
     """A Chinese word is counted several times over: as its characters and as its pairs."""
     if not is_unspaced(term):
         return 1.0
+    if term in lexicon.LIGHT_CHARACTERS:
+        return 0.25
     grammar = sum(character in lexicon.FUNCTION_CHARACTERS for character in term)
     return (TELLING, 0.15, 0.05)[grammar]
 

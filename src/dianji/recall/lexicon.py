@@ -79,6 +79,14 @@ ASKS_WHEN = _any_of(
     "什么时候 啥时候 哪一?[天年] 几[月号点] 多久 周几 星期几",
 )
 ASKS_NOW = _any_of("now currently current these_days nowadays still latest", "现在 目前 如今 最新")
+# "Where do I live now?" is answered by "I've moved".
+CHANGES = (
+    (_any_of("live living home address", "住"), "moved 搬"),
+    (_any_of("work working job", "工作 上班 公司"), "quit hired joined 跳槽 入职 辞职"),
+    (_any_of("use using drive driving", "用 开什么"), "switched replaced 换"),
+)
+# Alone, these are in every other sentence. In a pair they count in full.
+LIGHT_CHARACTERS = frozenset("去来要想会能好小大上下一天点说看做到给为过多子儿요")
 ASKS_FIRST = _any_of("first earliest originally", "第一次 头一[次回] 最早 最初 一开始 刚开始")
 COMPANION_SAID = _any_of(
     """you(?:'ve|_had|_have|_once)?_(?:said|say|told|tell_me|gave|give|wrote)
@@ -102,10 +110,11 @@ PLEASANTRY = _any_of(
     h+m+ m+h?m+ u+[hm]+ o+h+ a+[hw]+ wow (?:ha|he){2,}h? lol lmao hi hey hello bye goodbye
     (?:good_|^)(?:morning|evening|afternoon|night(?:y?_night)?) goodnight gn good x+
     thanks? thx ty please sorry see_(?:you|ya) later
-    got_it i_see sounds sweet_dreams sleep_well love_you miss_you talk_soon what's_up""",
+    got_it i_see sounds sweet_dreams sleep_well love_you miss_you
+    talk(?:_soon|_to_you)? brb gtg ttyl what's_up""",
     """[嗯哦噢喔啊哈嘿呵嘻哎唉呃额哇嗨] 晚安 早安 午安 (?:早上|晚上|下午|中午)好 你好 拜拜 再见
     明天见 谢谢 多谢 谢啦 知道了 明白了? 收到 没事 没问题 可以 好梦 睡了
-    想你 爱你 [好行对早喽咯滴哒]""",
+    吃了[吗没] 在吗 想你 爱你 [好行对早喽咯滴哒]""",
 )
 # Words that point at something said a moment ago.
 POINTER = _any_of(

@@ -1,6 +1,7 @@
 """A long message is encoded a few sentences at a time, so that any of them can be found."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from dianji.recall.column import Column
 from dianji.recall.vectors import Vectors
 
 SENTENCE = re.compile(r".+?(?:[。！？；\n]+\s*|(?<!\d)[.!?]+\s+|\Z)", re.DOTALL)
+_CLAUSE = re.compile(r".{30,90}?[,，、\s]|.{1,90}", re.DOTALL)
 READ_CHARACTERS = 32_000
 
 _WHOLE_CHARACTERS = 160
@@ -22,13 +24,19 @@ def passages(text: str) -> list[str]:
         return [text]
     enough = min(max(_width(text) // 8, _SHORTEST), _LONGEST)
     cut = [""]
-    for sentence in SENTENCE.findall(text[:READ_CHARACTERS]):
+    for sentence in _sentences(text[:READ_CHARACTERS]):
         if _width(cut[-1]) >= enough:
             cut.append("")
         cut[-1] += sentence
     if len(cut) > 1 and _width(cut[-1]) < _SHORTEST // 2:
         cut[-2:] = [cut[-2] + cut[-1]]
     return cut
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """One that goes on and on is cut at commas and spaces, or else anywhere."""
+    for sentence in SENTENCE.findall(text):
+        yield from _CLAUSE.findall(sentence) if _width(sentence) > _LONGEST else [sentence]
 
 
 def _width(text: str) -> int:

@@ -15,6 +15,7 @@ from dianji.recall.signals import Signals
 # The least evidence that counts: in rare words shared, and as a z-score of meaning.
 _WORDS = 0.25
 _MEANING = 1.5
+_MEANING_OF_A_REMARK = 2.2  # nobody asked, so a loose likeness is not worth bringing up
 _TOPIC = 0.4
 # Scores are log-odds: a hit this far below the best is a thousand times less likely to matter.
 MARGIN = 7.0
@@ -53,13 +54,13 @@ def rank(candidates: Candidates, limit: int, weights: dict[str, float] | None = 
     # Of equals, the later message comes first.
     best = np.argsort(scores, kind="stable")[::-1][:limit]
 
-    evidence = _evidence(signals)
+    evidence = _evidence(signals, _MEANING if candidates.cues.question else _MEANING_OF_A_REMARK)
     related = np.logical_or.reduce(list(evidence.values()))
     is_dated = (signals["said_then"] > 0) | (signals["speaks_of_then"] > 0)
     # A remark that names a day is no reason to recall all that was said on it.
     evidence["time"] = is_dated & (related | candidates.cues.question)
     related |= evidence["time"]
-    evidence["speaker"] = related & (signals["speaker_asked_about"] > 0)
+    evidence["speaker"] = related & (signals["speaker_asked_about"] > 0) & candidates.cues.question
     strong = related & (scores > scores.max() - MARGIN) & (signals["asked_before"] == 0)
     return [
         Hit(
@@ -72,13 +73,13 @@ def rank(candidates: Candidates, limit: int, weights: dict[str, float] | None = 
     ]
 
 
-def _evidence(signals: Signals) -> dict[Reason, NDArray[np.bool_]]:
+def _evidence(signals: Signals, least_meaning: float) -> dict[Reason, NDArray[np.bool_]]:
     own = signals["telling_words"]
     meaning = np.zeros(len(own), np.bool_)
     surroundings = signals["telling_words_in_window"] >= own + _WORDS
     if "meaning" in signals:
-        meaning = signals["measured_meaning"] >= _MEANING
-        surroundings |= ~meaning & (signals["measured_meaning_beside"] >= _MEANING + 1)
+        meaning = signals["measured_meaning"] >= least_meaning
+        surroundings |= ~meaning & (signals["measured_meaning_beside"] >= least_meaning + 1)
     context = signals["context_words"] >= _WORDS
     return {
         "words": own >= _WORDS,

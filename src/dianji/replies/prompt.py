@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import groupby
 
 from dianji.accounts.accounts import Account
@@ -26,7 +27,7 @@ from dianji.replies.wording import CUT, Cast, Full, Quote, Wording
 LEAST_ROOM = 100
 RECALL_TOKENS = 800
 QUOTE_BYTES = 480
-QUERY_CHARACTERS = 2000
+QUERY_TOKENS = 500
 CONTEXT_MESSAGES = 4
 
 
@@ -109,7 +110,7 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     )
     in_view = [each.seq for each in (*recent.messages, *scene.awaiting)]
     query = Query(
-        "\n".join(whole)[-QUERY_CHARACTERS:],
+        budget.shorten("\n".join(whole), QUERY_TOKENS, "\n"),
         context="\n".join(each.text[:500] for each in recent.messages[-CONTEXT_MESSAGES:]),
         at=to_microseconds(db.now),
         exclude=frozenset(in_view[len(recent.messages) :] if shape.recalls_recent else in_view),
@@ -147,7 +148,9 @@ def _recall(db: Db, recaller: Recaller, scene: Scene, shape: Shape, query: Query
     wanted = [each.message for each in strong] + [
         n for each in strong[: shape.hits_with_neighbours] for n in each.neighbours
     ]
-    return [each for each in dict.fromkeys(wanted) if each.seq not in query.exclude]
+    # An archive's wrong dates must not come back as things that were said tomorrow.
+    past = (each for each in dict.fromkeys(wanted) if each.at - db.now < timedelta(days=1))
+    return [each for each in past if each.seq not in query.exclude]
 
 
 def _quotes(

@@ -1,9 +1,10 @@
 """Recall that runs ahead, while a burst is waited out."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 
-from dianji.core.background import log_failure
+log = logging.getLogger(__name__)
 
 
 class Rehearsals:
@@ -17,11 +18,14 @@ class Rehearsals:
         self._waiting[reply_id] = rehearse
         if self._running is None or self._running.done():
             self._running = asyncio.create_task(self._run())
-            self._running.add_done_callback(log_failure)
 
     def drop(self, reply_id: int) -> None:
         self._waiting.pop(reply_id, None)
 
     async def _run(self) -> None:
         while self._waiting:
-            await self._waiting.pop(next(iter(self._waiting)))()
+            rehearse = self._waiting.pop(next(iter(self._waiting)))
+            try:
+                await rehearse()
+            except Exception:
+                log.exception("Recall ahead of a reply failed; the reply goes on without it")
