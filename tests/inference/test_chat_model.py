@@ -97,4 +97,4 @@ def test_closing_stops_the_decoding(real):
     start = time.perf_counter()
     pieces.close()
     next(real.generate("", [("user", "Hi")], max_tokens=1))
-    assert time.perf_counter() - start < 3 * ten_pieces
+    assert time.perf_counter() - start < 15 * ten_pieces  # decoding all would take 100

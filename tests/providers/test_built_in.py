@@ -69,7 +69,10 @@ def test_the_chat_command_fetches_the_model_when_none_is_set(base_settings, hub,
     assert done.returncode == 0 and "726 MB" in done.stderr and done.stdout.strip()
 
 
-def test_the_real_built_in_model_answers_from_what_was_recalled(start_server, tmp_path):
+def test_the_real_built_in_model_answers_from_what_was_recalled(
+    start_server, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("dianji.inference.chat_model._TEMPERATURE", 0)
     shutil.copytree(real_model(ENGLISH), Shelf(tmp_path / "cache", ENGLISH).ready)
     phone = start_server(**NO_MODEL).phone()
     filler = [f"The number {number} bus was late." for number in range(2000)]
