@@ -42,13 +42,14 @@ class Chosen:
         traits.put(db, account_id, _name(self.model), self.traits)
 
     def notice(self, code: FailureCode | Note, language: Language, seconds: float = 0) -> Notice:
-        names = {"provider": "Dianji"}
-        if isinstance(self.model, LocalModel) and code == "unknown_model":
-            return Notice(code="no_model", detail=_DAMAGED[language])
         if isinstance(self.model, Remote):
             endpoint = self.model.endpoint
             provider = endpoint.provider_name(language)
             names = {"provider": provider, "model": endpoint.name, "host": endpoint.host}
+        elif code == "unknown_model":
+            return Notice(code="no_model", detail=_DAMAGED[language])
+        else:
+            names = {"provider": "Dianji"}
         return Notice(code=code, detail=sentence(code, language, seconds=seconds, **names))
 
 

@@ -111,7 +111,7 @@ class Writing:
         except ProviderFailure as failure:
             await self.job.step(self._fail, self.chosen.notice(failure.code, language))
         except Problem as problem:
-            await self.job.step(self._fail, Notice(code=problem.code, detail=problem.detail))
+            await self.job.step(self._fail, Notice.model_validate(problem))
 
     async def _try(self, attempt: Attempt) -> Attempt | None:
         """Make one call. Then end the reply, or answer what to try next."""
@@ -142,7 +142,7 @@ class Writing:
         except OverLimit as over:
             if over.code != "minute_limit":
                 raise
-            await self._pause(over.seconds, Notice(code=over.code, detail=over.detail))
+            await self._pause(over.seconds, Notice.model_validate(over))
             await self.job.step(self._start_call, built)
 
     async def _pause(self, seconds: float, why: Notice) -> None:
