@@ -101,8 +101,9 @@ class Chat:
         settings = Settings(data=self.installation.data, database_url=None)
         with closing(open_database(settings, Clock())) as database, database.write(None) as db:
             # In a new database, the only companion is the first, and so are its messages.
-            while ids := store.without_vectors(db, 1, 5000):
-                store.add_vectors(db, 1, encoder, {each: vectors[each - 1] for each in ids})
+            store.use_encoder(db, 1, encoder)
+            while ids := store.without_vectors(db, 1, "message", 5000):
+                store.add_vectors(db, 1, "message", {n: vectors[id - 1] for n, id in ids.items()})
 
     def send(self, text, reply="now"):
         """Milliseconds until the provider has read the request."""

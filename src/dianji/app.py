@@ -93,7 +93,9 @@ def build_app(
     store = ModelStore(settings.cache or default_cache())
     downloads = Downloads(store, vault, settings)
     indexes = LiveIndexes()
-    embedding = Embedding(database, store, downloads.encoder, indexes, messages.texts_to_encode)
+    embedding = Embedding(
+        database, store, downloads.encoder, indexes, {"message": messages.texts_to_encode}
+    )
     recaller = Recaller(indexes, embedding, Readings(store, downloads.reranker))
 
     choices = Choices(settings, vault)

@@ -77,7 +77,7 @@ def withdraw(db: Db, companion: Companion, reply_id: int, *, keep_hidden: bool) 
     """Take a reply's bubbles out of the chat and the index; what it answered awaits one again."""
     removal = update(messages).values(chosen=False) if keep_hidden else delete(messages)
     seqs = db.scalars(removal.where(_bubbles(reply_id)).returning(messages.c.seq)).all()
-    store.remove(db, companion.id, seqs)
+    store.remove(db, companion.id, "message", seqs)
     answered = (messages.c.reply_id == reply_id, messages.c.role == "user")
     db.execute(update(messages).where(*answered).values(awaits_reply=True, reply_id=None))
     if seqs:

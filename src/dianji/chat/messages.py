@@ -73,14 +73,15 @@ OWN = messages.c.companion_id == bindparam("companion")
 NEWEST_FIRST = (messages.c.at.desc(), messages.c.seq.desc())
 
 
-def selecting(text: ColumnElement[str] = texts.c.text) -> Select[*tuple[Any, ...]]:
+def selecting(text: ColumnElement[str] = texts.c.content) -> Select[*tuple[Any, ...]]:
     """A query whose rows are the fields of `Message`."""
     reply_id = case((messages.c.role == "companion", messages.c.reply_id))
-    return select(*messages.c["seq", "id", "role", "at"], reply_id, text).join(texts)
+    fields = select(*messages.c["seq", "id", "role", "at"], reply_id, text)
+    return fields.join_from(messages, texts, texts.c.id == messages.c.seq)
 
 
 def first_bytes(count: int | ColumnElement[int]) -> ColumnElement[str]:
-    return func.substr(texts.c.text, 1, count, type_=ChatText)
+    return func.substr(texts.c.content, 1, count, type_=ChatText)
 
 
 _BY_ID = selecting().where(OWN, messages.c.id == bindparam("id"))
@@ -103,16 +104,16 @@ def insert_all(
     rows = [shared | {"id": each.id, "role": each.role, "at": each.at} for each in new]
     added = db.execute(insert(messages).returning(messages.c.id, messages.c.seq), rows)
     seq_of = {row.id: row.seq for row in added}
-    db.execute(insert(texts), [{"seq": seq_of[each.id], "text": each.text} for each in new])
+    db.execute(insert(texts), [{"id": seq_of[each.id], "content": each.text} for each in new])
     entries = [each.entry(seq_of[each.id]) for each in new]
-    store.add(db, companion, entries)
+    store.add(db, companion, "message", entries)
     return [entry.id for entry in entries]
 
 
 def index_again(db: Db, companion: Companion, seqs: Collection[int]) -> None:
     found = by_seq(db, seqs).values()
     new = {m.seq: prepare(companion, m.id, m.role, m.at, m.text) for m in found}
-    store.add(db, companion, [each.entry(seq) for seq, each in new.items()])
+    store.add(db, companion, "message", [each.entry(seq) for seq, each in new.items()])
 
 
 def latest_time(db: Db, companion_id: int) -> datetime:
@@ -147,6 +148,6 @@ def by_seq(db: Db, seqs: Collection[int]) -> dict[int, Message]:
 
 def texts_to_encode(db: Db, seqs: Sequence[int]) -> dict[int, str]:
     rows = db.execute(
-        select(texts.c.seq, first_bytes(4 * READ_CHARACTERS)).where(texts.c.seq.in_(seqs))
+        select(texts.c.id, first_bytes(4 * READ_CHARACTERS)).where(texts.c.id.in_(seqs))
     )
     return {row[0]: row[1] for row in rows}

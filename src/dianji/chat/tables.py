@@ -11,6 +11,7 @@ from sqlalchemy import (
 )
 
 from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
+from dianji.core.erasable import erasable
 
 messages = Table(
     "messages",
@@ -44,10 +45,4 @@ Index(
 )
 Index("ix_messages_reply", messages.c.reply_id, sqlite_where=_IN_REPLY, postgresql_where=_IN_REPLY)
 
-# Apart from the columns that change: updating a row can leave old copies of it on disk.
-texts = Table(
-    "message_texts",
-    metadata,
-    belongs_to("seq", "messages.seq", primary_key=True),
-    Column("text", ChatText, nullable=False),
-)
+texts = erasable("message_texts", messages.c.seq, ChatText)

@@ -1,18 +1,20 @@
 """An account's companions: making, finding and changing them."""
 
+import json
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Select, bindparam, insert, select, update
+from sqlalchemy import Row, Select, bindparam, delete, insert, select
 
 from dianji.accounts.tables import accounts
 from dianji.companions.schemas import SLUG, CompanionChange, NewCompanion
-from dianji.companions.tables import companions
+from dianji.companions.tables import companions, editions, words
 from dianji.core import events
 from dianji.core.database import Db
+from dianji.core.erasable import scrub_afterwards
 from dianji.core.errors import Conflict, NotFound
 
 
@@ -29,9 +31,15 @@ class Companion:
     time_zone: str  # the account's
 
 
-_SELECT: Select[*tuple[Any, ...]] = select(
-    *(companions.c[each.name] for each in fields(Companion)[:-1]), accounts.c.time_zone
-).join(accounts)
+_WORDS = ("name", "persona", "user_name", "greetings")
+_SELECT: Select[*tuple[Any, ...]] = (
+    select(
+        *companions.c["id", "account_id", "slug", "term_key"], accounts.c.time_zone, words.c.content
+    )
+    .join_from(companions, accounts)
+    .join_from(companions, editions)
+    .join(words, words.c.id == editions.c.number)
+)
 _OWN = _SELECT.where(companions.c.account_id == bindparam("account")).order_by(companions.c.id)
 _BY_SLUG = _OWN.where(companions.c.slug == bindparam("slug"))
 _BY_ID = _SELECT.where(companions.c.id == bindparam("id"))
@@ -42,18 +50,12 @@ def create(
 ) -> Companion:
     if db.execute(_BY_SLUG, {"account": account_id, "slug": new.slug}).first():
         raise Conflict("slug_taken", f"You already have a companion with the slug {new.slug}.")
-    db.execute(
-        insert(companions).values(
-            account_id=account_id,
-            slug=new.slug,
-            name=new.name,
-            persona=new.persona or "",
-            user_name=new.user_name or "",
-            greetings=list(greetings),
-            term_key=os.urandom(16),
-            created_at=db.now,
-        )
+    added = insert(companions).values(
+        account_id=account_id, slug=new.slug, term_key=os.urandom(16), created_at=db.now
     )
+    own_words = (new.name, new.persona or "", new.user_name or "", list(greetings))
+    companion_id = db.execute(added.returning(companions.c.id)).scalar_one()
+    _write_words(db, companion_id, dict(zip(_WORDS, own_words, strict=True)))
     companion = by_slug(db, account_id, new.slug)
     events.publish(db, account_id, "companion", companion.id)
     return companion
@@ -66,15 +68,21 @@ def by_slug(db: Db, account_id: int, slug: str) -> Companion:
     if row is None:
         # Another account's companion must look exactly like a missing one.
         raise NotFound("companion_not_found", f"There is no companion with the slug {slug}.")
-    return Companion(*row)
+    return _companion(row)
 
 
 def get(db: Db, companion_id: int) -> Companion:
-    return Companion(*db.execute(_BY_ID, {"id": companion_id}).one())
+    return _companion(db.execute(_BY_ID, {"id": companion_id}).one())
+
+
+def find(db: Db, companion_id: int) -> Companion | None:
+    """For work in the background, whose companion may have been erased meanwhile."""
+    row = db.execute(_BY_ID, {"id": companion_id}).first()
+    return _companion(row) if row else None
 
 
 def of_account(db: Db, account_id: int) -> list[Companion]:
-    return [Companion(*row) for row in db.execute(_OWN, {"account": account_id})]
+    return [_companion(row) for row in db.execute(_OWN, {"account": account_id})]
 
 
 def change(
@@ -84,6 +92,20 @@ def change(
     if greetings is not None:
         values["greetings"] = list(greetings)
     if values:
-        db.execute(update(companions).where(companions.c.id == companion.id).values(values))
+        current = get(db, companion.id)
+        db.execute(delete(editions).where(editions.c.companion_id == companion.id))
+        scrub_afterwards(db)
+        _write_words(db, companion.id, {name: getattr(current, name) for name in _WORDS} | values)
         events.publish(db, companion.account_id, "companion", companion.id)
     return get(db, companion.id)
+
+
+def _write_words(db: Db, companion_id: int, values: Mapping[str, object]) -> None:
+    edition = insert(editions).values(companion_id=companion_id).returning(editions.c.number)
+    document = json.dumps(values, ensure_ascii=False)
+    db.execute(insert(words).values(id=db.scalar(edition), content=document))
+
+
+def _companion(row: Row[*tuple[Any, ...]]) -> Companion:
+    columns = row._asdict()
+    return Companion(**json.loads(columns.pop("content")), **columns)

@@ -1,6 +1,7 @@
-from sqlalchemy import JSON, Column, LargeBinary, String, Table, UniqueConstraint
+from sqlalchemy import Column, LargeBinary, String, Table, UniqueConstraint
 
-from dianji.core.columns import Id, Moment, belongs_to, metadata
+from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
+from dianji.core.erasable import erasable
 
 companions = Table(
     "companions",
@@ -8,13 +9,20 @@ companions = Table(
     Column("id", Id, primary_key=True),
     belongs_to("account_id", "accounts.id"),
     Column("slug", String, nullable=False),
-    Column("name", String, nullable=False),
-    Column("persona", String, nullable=False),
-    Column("user_name", String, nullable=False),
-    Column("greetings", JSON, nullable=False),
     # Keys the hashes that stand for words in this companion's index.
     Column("term_key", LargeBinary, nullable=False),
     Column("created_at", Moment, nullable=False),
     UniqueConstraint("account_id", "slug"),
     sqlite_autoincrement=True,
 )
+
+# A companion has one at a time: an edit deletes it, and so erases the words that it replaces.
+editions = Table(
+    "companion_editions",
+    metadata,
+    Column("number", Id, primary_key=True),
+    belongs_to("companion_id", "companions.id", unique=True),
+    sqlite_autoincrement=True,
+)
+# JSON: the name, the persona, what it calls the user, and its greetings.
+words = erasable("companion_words", editions.c.number, ChatText)

@@ -7,7 +7,7 @@ jobs = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("kind", String, nullable=False),
-    belongs_to("account_id", "accounts.id"),
+    belongs_to("account_id", "accounts.id", index=True),
     Column("subject", BigInteger, nullable=False),
     # While a job is leased, this is when the lease ends: an abandoned job falls due by itself.
     Column("due_at", Moment, nullable=False, index=True),

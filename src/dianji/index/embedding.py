@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from dianji.core.jobs import Job
 from dianji.core.worker import Worker
 from dianji.index import store
 from dianji.index.live import LiveIndexes
+from dianji.index.store import KINDS, Kind
 from dianji.inference.catalog import LocalModel
 from dianji.inference.encoder import Encoder
 from dianji.inference.store import ModelStore
@@ -26,6 +28,14 @@ BATCH = 64  # passages
 Texts = Callable[[Db, Sequence[int]], Mapping[int, str]]
 
 
+class _Batch(NamedTuple):
+    """Entries are named by their numbers."""
+
+    kind: Kind
+    vectors: dict[int, NDArray[np.int8]]
+    without_text: list[int]
+
+
 class Embedding:
     def __init__(
         self,
@@ -33,7 +43,7 @@ class Embedding:
         models: ModelStore,
         model: LocalModel | None,
         indexes: LiveIndexes,
-        texts: Texts,
+        texts: Mapping[Kind, Texts],
     ) -> None:
         self._model = model
         self._indexes = indexes
@@ -64,33 +74,43 @@ class Embedding:
 
     def _queue_outdated(self, encoder: str) -> None:
         with self._database.read() as db:
-            outdated = [companions.get(db, each) for each in store.with_other_encoder(db, encoder)]
-        for companion in outdated:
+            outdated = [companions.find(db, each) for each in store.with_other_encoder(db, encoder)]
+        for companion in filter(None, outdated):
             with self._database.write(companion.account_id) as db:
-                jobs.enqueue(db, store.EMBED, companion.account_id, companion.id, db.now)
+                if companions.find(db, companion.id):
+                    jobs.enqueue(db, store.EMBED, companion.account_id, companion.id, db.now)
 
     async def _embed_batch(self, encoder: Encoder, job: Job) -> None:
-        def encode() -> dict[int, NDArray[np.int8]]:
-            with self._database.read() as db:
-                wanted = store.without_vectors(db, job.subject, BATCH)
-                texts = self._texts(db, wanted)
-            cut: dict[int, list[str]] = {}
-            for each in wanted:
-                if each in texts and sum(map(len, cut.values())) < BATCH:
-                    cut[each] = passages(texts[each])
-            rows = encoder.encode(list(chain.from_iterable(cut.values())))
-            ends = accumulate(map(len, cut.values()))
-            return {
-                each: rows[end - len(cut[each]) : end] for each, end in zip(cut, ends, strict=True)
-            }
-
-        def store_vectors(db: Db, by_id: dict[int, NDArray[np.int8]]) -> None:
-            store.add_vectors(db, job.subject, encoder.name, by_id)
-            if store.without_vectors(db, job.subject, 1):
+        def store_vectors(db: Db, batch: _Batch | None) -> None:
+            store.use_encoder(db, job.subject, encoder.name)
+            if batch:
+                store.add_vectors(db, job.subject, batch.kind, batch.vectors)
+                store.stop_waiting(db, batch.without_text)  # or they would be asked for for ever
+            if self._next_kind(db, job.subject):
                 job.postpone(db, db.now)
             else:
                 job.finish(db)
 
         async with self._one_batch:
-            await job.step(store_vectors, await asyncio.to_thread(encode))
+            batch = await asyncio.to_thread(self._encode, encoder, job.subject)
+            await job.step(store_vectors, batch)
             await self._database.reading(self._indexes.refresh, job.subject)
+
+    def _next_kind(self, db: Db, companion_id: int) -> Kind | None:
+        kinds = (kind for kind in KINDS if kind in self._texts)
+        return next((k for k in kinds if store.without_vectors(db, companion_id, k, 1)), None)
+
+    def _encode(self, encoder: Encoder, companion_id: int) -> _Batch | None:
+        with self._database.read() as db:
+            if not (kind := self._next_kind(db, companion_id)):
+                return None
+            wanted = store.without_vectors(db, companion_id, kind, BATCH)
+            texts = self._texts[kind](db, list(wanted.values()))
+        cut: dict[int, list[str]] = {}
+        for number, id in wanted.items():
+            if id in texts and sum(map(len, cut.values())) < BATCH:
+                cut[number] = passages(texts[id])
+        rows = encoder.encode(list(chain.from_iterable(cut.values())))
+        ends = accumulate(map(len, cut.values()))
+        vectors = {n: rows[end - len(cut[n]) : end] for n, end in zip(cut, ends, strict=True)}
+        return _Batch(kind, vectors, [number for number, id in wanted.items() if id not in texts])

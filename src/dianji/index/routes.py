@@ -27,7 +27,7 @@ def read_index(
 ) -> IndexState:
     with database.read() as db:
         companion = companions.by_slug(db, account.id, slug)
-        state = store.state(db, companion.id)
+        state = store.state(db, companion.id, "message")
     # The app asks this when a chat opens, so a long history is in memory before the first send.
     afterwards.add_task(database.reading, indexes.warm, companion)
     return IndexState(messages=state.entries, embedded=state.embedded)

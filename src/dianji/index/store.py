@@ -1,21 +1,27 @@
-"""The stored form of a companion's index. Writes need the account's lock."""
+"""The stored form of a companion's indexes, one for each kind. Writes need the account's lock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import and_, bindparam, delete, func, insert, select, update
 
 from dianji.companions.companions import Companion
 from dianji.core import jobs
 from dianji.core.database import Db
-from dianji.index.tables import entries, pending, removals, states, vectors
+from dianji.core.erasable import scrub_afterwards
+from dianji.index.tables import digests, embedded, entries, indexes, pending, removals, vectors
+
+Kind = Literal["message", "thing"]
+# Things first: they are few, and should not wait behind an import for their vectors.
+KINDS: tuple[Kind, ...] = ("thing", "message")
 
 EMBED = "embed"
 # Long enough for the reply to a new message to be under way first.
 EMBED_DELAY = timedelta(seconds=0.5)
+_IDS_AT_ONCE = 10_000  # a statement takes only so many parameters
 
 
 class Entry(NamedTuple):
@@ -26,98 +32,129 @@ class Entry(NamedTuple):
 
 
 class State(NamedTuple):
+    id: int = 0
     change: int = 0
     entries: int = 0
     embedded: int = 0
     encoder: str | None = None
 
 
-_OWN = states.c.companion_id == bindparam("companion")
-_STATE = select(*states.c[State._fields]).where(_OWN)
+_OWN = and_(indexes.c.companion_id == bindparam("companion"), indexes.c.kind == bindparam("of"))
+_STATE = select(*indexes.c[State._fields]).where(_OWN)
 _ADVANCE = (
-    update(states)
+    update(indexes)
     .where(_OWN)
     .values(
-        change=states.c.change + 1,
-        entries=states.c.entries + bindparam("more_entries"),
-        embedded=states.c.embedded + bindparam("more_embedded"),
+        change=indexes.c.change + 1,
+        entries=indexes.c.entries + bindparam("more_entries"),
+        embedded=indexes.c.embedded + bindparam("more_embedded"),
     )
-    .returning(states.c.change)
+    .returning(indexes.c.id, indexes.c.change)
 )
 
 
-def state(db: Db, companion_id: int) -> State:
-    return State(*db.execute(_STATE, {"companion": companion_id}).first() or ())
+def state(db: Db, companion_id: int, kind: Kind) -> State:
+    return State(*db.execute(_STATE, {"companion": companion_id, "of": kind}).first() or ())
 
 
-def add(db: Db, companion: Companion, new: Sequence[Entry]) -> None:
-    own = {"companion_id": companion.id}
-    stamp = own | {"change": _advance(db, companion.id, more_entries=len(new))}
-    db.execute(insert(entries), [stamp | entry._asdict() for entry in new])
-    db.execute(insert(pending), [own | {"entry_id": entry.id, "at": entry.at} for entry in new])
+def add(db: Db, companion: Companion, kind: Kind, new: Sequence[Entry]) -> None:
+    """None of the ids may be in the index: to change an entry, remove it first."""
+    if not new:
+        return
+    stamp = _advance(db, companion.id, kind, more_entries=len(new))
+    by_id = {entry.id: entry for entry in new}
+    rows = [stamp | {"id": each.id, "at": each.at, "by_user": each.by_user} for each in new]
+    added = db.execute(insert(entries).returning(entries.c.number, entries.c.id), rows)
+    numbered = sorted((number, by_id[id]) for number, id in added)
+    db.execute(insert(digests), [{"id": n, "content": each.digest} for n, each in numbered])
+    own = {"index_id": stamp["index_id"]}
+    db.execute(insert(pending), [own | {"entry": n, "at": each.at} for n, each in numbered])
     jobs.enqueue(db, EMBED, companion.account_id, companion.id, db.now + EMBED_DELAY)
 
 
-def remove(db: Db, companion_id: int, ids: Sequence[int]) -> None:
+def remove(db: Db, companion_id: int, kind: Kind, ids: Collection[int]) -> None:
+    """Ids that are not in the index are ignored."""
     if not ids:
         return
-    embedded = db.execute(select(func.count()).where(vectors.c.entry_id.in_(ids))).scalar_one()
-    removed = db.execute(delete(entries).where(entries.c.id.in_(ids))).rowcount
-    change = _advance(db, companion_id, more_entries=-removed, more_embedded=-embedded)
-    stamp = {"companion_id": companion_id, "change": change}
-    db.execute(insert(removals), [stamp | {"entry_id": each} for each in ids])
+    own, wanted = entries.c.index_id == state(db, companion_id, kind).id, list(ids)
+    removed: list[int] = []
+    had_vectors = 0
+    for start in range(0, len(wanted), _IDS_AT_ONCE):
+        named = and_(own, entries.c.id.in_(wanted[start : start + _IDS_AT_ONCE]))
+        counted = select(func.count()).select_from(entries.join(embedded)).where(named)
+        had_vectors += db.execute(counted).scalar_one()
+        removed += db.scalars(delete(entries).where(named).returning(entries.c.id))
+    if removed:
+        stamp = _advance(
+            db, companion_id, kind, more_entries=-len(removed), more_embedded=-had_vectors
+        )
+        db.execute(insert(removals), [stamp | {"id": each} for each in removed])
+        scrub_afterwards(db)
 
 
-def without_vectors(db: Db, companion_id: int, limit: int) -> Sequence[int]:
-    """Newest first."""
-    return db.scalars(
-        select(pending.c.entry_id)
-        .where(pending.c.companion_id == companion_id)
+def without_vectors(db: Db, companion_id: int, kind: Kind, limit: int) -> dict[int, int]:
+    """The entries' ids by their numbers, newest first."""
+    newest = (
+        select(entries.c.number, entries.c.id)
+        .join_from(pending, entries)
+        .where(pending.c.index_id == state(db, companion_id, kind).id)
         .order_by(pending.c.at.desc())
         .limit(limit)
-    ).all()
+    )
+    return {row.number: row.id for row in db.execute(newest)}
 
 
 def add_vectors(
-    db: Db, companion_id: int, encoder: str, by_id: Mapping[int, NDArray[np.int8]]
+    db: Db, companion_id: int, kind: Kind, by_number: Mapping[int, NDArray[np.int8]]
 ) -> None:
-    if state(db, companion_id).encoder != encoder:
-        _start_over(db, companion_id, encoder)
-    # An entry may have been removed while it was being encoded.
-    wanted = db.scalars(
-        delete(pending).where(pending.c.entry_id.in_(by_id)).returning(pending.c.entry_id)
+    # An entry may have been removed while it was being encoded, and its id given a new text.
+    wanted = stop_waiting(db, by_number)
+    if not wanted:
+        return
+    stamp = _advance(db, companion_id, kind, more_embedded=len(wanted))
+    rows = [stamp | {"entry": each, "passages": len(by_number[each])} for each in wanted]
+    added = db.execute(insert(embedded).returning(embedded.c.number, embedded.c.entry), rows)
+    contents = [{"id": n, "content": by_number[entry].tobytes()} for n, entry in sorted(added)]
+    db.execute(insert(vectors), contents)
+
+
+def stop_waiting(db: Db, numbers: Collection[int]) -> Sequence[int]:
+    """Answers those of the entries that were still waiting for vectors."""
+    if not numbers:
+        return []
+    done = delete(pending).where(pending.c.entry.in_(numbers))
+    return db.scalars(done.returning(pending.c.entry)).all()
+
+
+def with_other_encoder(db: Db, encoder: str) -> set[int]:
+    return set(db.scalars(select(indexes.c.companion_id).where(indexes.c.encoder != encoder)))
+
+
+def use_encoder(db: Db, companion_id: int, encoder: str) -> None:
+    """Vectors of two encoders cannot be compared, so those of any other one go."""
+    changed = db.scalars(
+        update(indexes)
+        .where(indexes.c.companion_id == companion_id, indexes.c.encoder.is_distinct_from(encoder))
+        .values(encoder=encoder, embedded=0, change=indexes.c.change + 1)
+        .returning(indexes.c.id)
     ).all()
-    if wanted:
-        change = _advance(db, companion_id, more_embedded=len(wanted))
-        stamp = {"companion_id": companion_id, "change": change}
-        rows = [
-            {"entry_id": i, "passages": len(by_id[i]), "vectors": by_id[i].tobytes()}
-            for i in wanted
-        ]
-        db.execute(insert(vectors), [stamp | row for row in rows])
+    for index_id in changed:
+        own = embedded.c.index_id == index_id
+        again = select(*entries.c["number", "index_id", "at"]).join(embedded).where(own)
+        db.execute(insert(pending).from_select(["entry", "index_id", "at"], again))
+        if db.execute(delete(embedded).where(own)).rowcount:
+            scrub_afterwards(db)
 
 
-def with_other_encoder(db: Db, encoder: str) -> Sequence[int]:
-    return db.scalars(select(states.c.companion_id).where(states.c.encoder != encoder)).all()
-
-
-def _start_over(db: Db, companion_id: int, encoder: str) -> None:
-    """Vectors of two encoders cannot be compared, so the old ones go."""
-    own = vectors.c.companion_id == companion_id
-    again = select(*entries.c["id", "companion_id", "at"]).join(vectors).where(own)
-    db.execute(insert(pending).from_select(["entry_id", "companion_id", "at"], again))
-    db.execute(delete(vectors).where(own))
-    db.execute(
-        update(states)
-        .where(states.c.companion_id == companion_id)
-        .values(encoder=encoder, embedded=0, change=states.c.change + 1)
-    )
-
-
-def _advance(db: Db, companion_id: int, *, more_entries: int = 0, more_embedded: int = 0) -> int:
-    more = {"companion": companion_id, "more_entries": more_entries, "more_embedded": more_embedded}
-    if (change := db.scalar(_ADVANCE, more)) is not None:
-        return int(change)
-    first = State(change=1, entries=more_entries)
-    db.execute(insert(states).values(companion_id=companion_id, **first._asdict()))
-    return first.change
+def _advance(
+    db: Db, companion_id: int, kind: Kind, *, more_entries: int = 0, more_embedded: int = 0
+) -> dict[str, int]:
+    """Count one change, and answer the columns that tie a row to it."""
+    more = {"more_entries": more_entries, "more_embedded": more_embedded}
+    row = db.execute(_ADVANCE, {"companion": companion_id, "of": kind} | more).first()
+    if row is None:
+        first = insert(indexes).values(
+            companion_id=companion_id, kind=kind, change=1, entries=more_entries, embedded=0
+        )
+        row = db.execute(first.returning(indexes.c.id, indexes.c.change)).one()
+    return {"index_id": row.id, "change": row.change}

@@ -1,0 +1,58 @@
+"""Reads what has changed in a stored index, in chunks.
+
+Each chunk is a query of its own, since one long cursor would keep SQLite's log from being emptied.
+A row that is deleted between two chunks may be missed, which does no harm: its removal is a later
+change, and is read the next time.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, ColumnElement, Select, bindparam, select, tuple_
+
+from dianji.core.database import Db
+from dianji.index.store import State
+from dianji.index.tables import digests, embedded, entries, removals, vectors
+
+ROWS_AT_ONCE = 5000
+
+Rows = Select[*tuple[Any, ...]]
+
+
+def _chunk(key: Column[int], *columns: ColumnElement[Any]) -> Rows:
+    """Rows are ordered by their change, and within one change by `key`."""
+    own = key.table.c
+    last = tuple_(bindparam("change", type_=BigInteger), bindparam("key", type_=BigInteger))
+    return (
+        select(own.change, key, *columns)
+        .select_from(key.table)
+        .where(
+            own.index_id == bindparam("index"),
+            tuple_(own.change, key) > last,
+            own.change <= bindparam("until"),
+        )
+        .order_by(own.change, key)
+        .limit(ROWS_AT_ONCE)
+    )
+
+
+REMOVED = _chunk(removals.c.id, removals.c.id.label("removed"))
+ADDED = _chunk(entries.c.number, *entries.c["id", "at", "by_user"], digests.c.content).join(
+    digests, digests.c.id == entries.c.number
+)
+EMBEDDED = (
+    _chunk(embedded.c.number, entries.c.id, embedded.c.passages, vectors.c.content)
+    .join(entries, entries.c.number == embedded.c.entry)
+    .join(vectors, vectors.c.id == embedded.c.number)
+)
+
+
+def between(db: Db, rows: Rows, known: State, stored: State) -> Iterator[list[Sequence[Any]]]:
+    """Each chunk as a list of columns."""
+    span = {"index": stored.id, "until": stored.change, "change": known.change + 1, "key": -(2**63)}
+    while chunk := db.execute(rows, span).all():
+        changes, keys, *columns = zip(*chunk, strict=True)
+        yield list(columns)
+        if len(chunk) < ROWS_AT_ONCE:
+            return
+        span |= {"change": changes[-1], "key": keys[-1]}
