@@ -12,7 +12,9 @@ export type ServerEvent =
   | { type: "ready"; resumed: boolean }
   | { type: "reset" }
   | { type: "history"; companion: string }
-  | { type: "companion"; companion: string };
+  | { type: "memory"; companion: string }
+  | { type: "companion"; companion: string }
+  | { type: "companions" };
 
 const TYPES: ServerEvent["type"][] = [
   "ready",
@@ -22,7 +24,9 @@ const TYPES: ServerEvent["type"][] = [
   "reply",
   "draft",
   "history",
+  "memory",
   "companion",
+  "companions",
 ];
 const LONGEST_PAUSE_MS = 5000;
 const SILENCE_MS = 4000;

@@ -1,6 +1,7 @@
 const en = {
   companions: "Companions",
   switch: "Switch companion",
+  memory: "Memory",
   unknown: "No such companion",
   unknownText: "This address names a companion that your account doesn’t have.",
   typing: "typing…",
@@ -39,6 +40,7 @@ const en = {
 const zh: typeof en = {
   companions: "伙伴",
   switch: "切换伙伴",
+  memory: "记忆",
   unknown: "没有这位伙伴",
   unknownText: "你的账号里没有这个地址所指的伙伴。",
   typing: "正在输入…",

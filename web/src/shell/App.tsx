@@ -3,9 +3,11 @@ import { ChatScreen } from "../apps/chat/ChatScreen";
 import { NewCompanionScreen } from "../apps/settings/PersonaScreen";
 import { SettingsApp } from "../apps/settings/SettingsApp";
 import { Pending } from "../ui/State";
+import { Toasts } from "../ui/Toast";
 import { useLoad } from "../ui/useLoad";
 import { account, loadAccount } from "./account";
 import { Redirect, UnknownCompanion } from "./Detours";
+import { MemoryLoader } from "./MemoryLoader";
 import { route } from "./route";
 import { SignedIn } from "./signedIn";
 import { FirstModel } from "./welcome/FirstModel";
@@ -26,17 +28,27 @@ export function App() {
 function Apps({ accountName }: { accountName: string }) {
   const signedIn = useMemo(() => new SignedIn(accountName), [accountName]);
   useEffect(() => () => signedIn.close(), [signedIn]);
+  return (
+    <>
+      <CurrentApp signedIn={signedIn} />
+      <Toasts />
+    </>
+  );
+}
+
+function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
   if (!signedIn.companions.value) {
     return <Pending problem={signedIn.problem.value} retry={signedIn.loadCompanions} />;
   }
 
-  const [, app, first, second] = route.value.split("/");
+  const [, app, first, ...rest] = route.value.split("/");
   if (app === "welcome") return <FirstModel />;
   if (app === "new-companion") return <NewCompanionScreen signedIn={signedIn} />;
-  if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={second} />;
-  if (app === "chat" && first) {
+  if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={rest[0]} />;
+  if ((app === "chat" || app === "memory") && first) {
     const companion = signedIn.companion(first);
     if (!companion) return <UnknownCompanion />;
+    if (app === "memory") return <MemoryLoader key={first} slug={first} path={rest} />;
     return <ChatScreen key={first} signedIn={signedIn} companion={companion} />;
   }
   const last = signedIn.lastCompanion();

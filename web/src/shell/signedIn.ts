@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { countChanges } from "../api/changes";
 import { answer, api } from "../api/client";
 import { EventStream, type ServerEvent } from "../api/events";
 import { asProblem, type Problem } from "../api/problem";
@@ -69,6 +70,7 @@ export class SignedIn {
   };
 
   private handle(event: ServerEvent): void {
+    countChanges(event);
     switch (event.type) {
       case "ready":
         if (event.resumed) checkAccount();
@@ -79,7 +81,10 @@ export class SignedIn {
         void this.loadCompanions();
         for (const chat of this.chats.values()) void chat.load();
         break;
+      case "memory":
+        break;
       case "companion":
+      case "companions":
         void this.loadCompanions();
         break;
       case "history":

@@ -7,16 +7,19 @@ interface Props {
   onClick?: () => void;
   submit?: boolean;
   primary?: boolean;
+  /** For what cannot be undone. */
+  danger?: boolean;
   small?: boolean;
   busy?: boolean;
   disabled?: boolean;
 }
 
-export function Button({ children, onClick, submit, primary, small, busy, disabled }: Props) {
+export function Button(props: Props) {
+  const { children, onClick, submit, primary, danger, small, busy, disabled } = props;
   return (
     <button
       type={submit ? "submit" : "button"}
-      class={classes("button", { primary, small })}
+      class={classes("button", { primary, danger, small })}
       disabled={disabled || busy}
       onClick={() => onClick?.()}
     >

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { ChevronDown, Settings } from "lucide-preact";
+import { BookHeart, ChevronDown, Settings } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { disconnected } from "../../api/events";
 import type { Companion } from "../../api/types";
@@ -50,6 +50,14 @@ export function ChatScreen({ signedIn, companion }: { signedIn: SignedIn; compan
             </span>
           </button>
         </h1>
+        <button
+          type="button"
+          class="icon-button bar-end"
+          aria-label={text.memory}
+          onClick={() => go(`/memory/${chat.slug}`)}
+        >
+          <BookHeart size={22} />
+        </button>
         <button
           type="button"
           class="icon-button"

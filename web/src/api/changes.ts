@@ -1,0 +1,21 @@
+import { type Signal, signal } from "@preact/signals";
+import type { ServerEvent } from "./events";
+
+const counts = new Map<string, Signal<number>>();
+
+/**
+ * Goes up whenever what was loaded of a companion's memory or messages may be out of date, also
+ * when events may have been missed. Whoever shows such text loads it again.
+ */
+export function changesOf(slug: string): Signal<number> {
+  const count = counts.get(slug) ?? signal(0);
+  counts.set(slug, count);
+  return count;
+}
+
+export function countChanges(event: ServerEvent): void {
+  if (event.type === "memory" || event.type === "history") changesOf(event.companion).value++;
+  if (event.type === "reset" || (event.type === "ready" && !event.resumed)) {
+    for (const count of counts.values()) count.value++;
+  }
+}
