@@ -1,0 +1,45 @@
+import { useLayoutEffect } from "preact/hooks";
+import { thingText } from "../../i18n/things";
+import { Pending } from "../../ui/State";
+import { useLoad } from "../../ui/useLoad";
+import { MessageWords, ThingWords } from "./ThingWords";
+import type { Going } from "./types";
+import "../../ui/rows.css";
+
+interface Props {
+  preview: () => Promise<Going>;
+  onShown: (shown: boolean) => void;
+}
+
+/** What an erasure would take. */
+export function GoingPreview({ preview, onShown }: Props) {
+  const text = thingText();
+  const { data: going, problem, reload } = useLoad(preview);
+  useLayoutEffect(() => onShown(!!going), [going]);
+  if (!going) return <Pending problem={problem} retry={reload} />;
+
+  const total = going.messages + going.things;
+  if (total === 0) return <p>{text.nothingGoes}</p>;
+  const listed = going.first_messages.length + going.first_things.length;
+  return (
+    <div class="stack tight">
+      <p>{text.willGo(text.counts(going.messages, going.things))}</p>
+      {listed > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        <ul class="rows going" aria-label={text.whatGoes} tabIndex={0}>
+          {going.first_things.map((thing, index) => (
+            <li key={index} class="row">
+              <ThingWords thing={thing} />
+            </li>
+          ))}
+          {going.first_messages.map((message) => (
+            <li key={message.id} class="row">
+              <MessageWords message={message} />
+            </li>
+          ))}
+          {total > listed && <li class="row hint">{text.andMore(total - listed)}</li>}
+        </ul>
+      )}
+    </div>
+  );
+}
