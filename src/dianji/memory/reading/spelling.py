@@ -1,0 +1,36 @@
+"""The differences of spelling that never carry meaning."""
+
+import re
+
+from dianji.recall.terms import fold
+
+HAN = "\u3400-\u9fff"
+QUOTES = dict(zip("\"'`“‘「『《", "\"'`”’」』》", strict=True))
+
+# Folding alone would turn 10² into 102.
+_RAISED = {ord(digit): f"^{digit}" for digit in "⁰¹²³⁴⁵⁶⁷⁸⁹"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\ufe0e\ufe0f"))
+
+
+def tidy(text: str) -> str:
+    """Folded, with single spaces, and none beside a Chinese character."""
+    words = fold(text.translate(_RAISED | _INVISIBLE)).split()
+    spaced = " ".join(words)
+    return re.sub("(?<=[^\0-\u2e7f]) | (?=[^\0-\u2e7f])", "", spaced)
+
+
+def unquoted(text: str) -> str:
+    """Without one pair of quotes around the whole, which `"a" or "b"` does not have."""
+    close = QUOTES.get(text[:1])
+    if close and len(text) > 2 and text.find(close, 1) == len(text) - 1:
+        return text[1:-1].strip()
+    return text
+
+
+def has_han(text: str) -> bool:
+    return any("\u3400" <= character <= "\u9fff" for character in text)
+
+
+def shadow(text: str) -> str:
+    """Folded as far as keeps each character in its place, so that a match can cut the original."""
+    return "".join(folded if len(folded := fold(each)) == 1 else each for each in text)
