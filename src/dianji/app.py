@@ -24,6 +24,7 @@ from dianji.core.feed import Feed
 from dianji.core.parts import provide
 from dianji.core.problems import handle_errors
 from dianji.core.schemas import ProblemDetails
+from dianji.core.scrubbing import keep_scrubbing
 from dianji.core.settings import Settings
 from dianji.core.vault import Vault
 from dianji.core.worker import Worker
@@ -111,7 +112,7 @@ def build_app(
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
         background: list[Coroutine[Any, Any, None]] = []
         if works:
-            background += [worker.run(), lan.reopen(http, database)]
+            background += [worker.run(), lan.reopen(http, database), keep_scrubbing(database)]
         if works and downloads.encoder:
             background += [downloads.keep_fetching(database), embedding.start(worker)]
         try:

@@ -23,6 +23,10 @@ T = TypeVar("T")
 # The lock for rows that belong to no account. Take it after an account's, never before.
 SERVER = 0
 
+_WAIT = "PRAGMA busy_timeout=10000"
+# In milliseconds: enough for a query to end, and too short for a waiting chat to notice.
+_WAIT_BRIEFLY = "PRAGMA busy_timeout=15"
+
 
 class Db(Connection):
     """A connection that knows the time, and whom to wake once it commits."""
@@ -55,9 +59,10 @@ class Database:
         self.clock = clock
         self.signals = Signals()
         self._engine = _engine(settings)
+        self.is_sqlite = self._engine.dialect.name == "sqlite"
         # SQLite's own wait for the write lock sleeps and polls; a queue in the process is prompt.
         self._turn: AbstractContextManager[object] = (
-            threading.Lock() if self._engine.dialect.name == "sqlite" else nullcontext()
+            threading.Lock() if self.is_sqlite else nullcontext()
         )
 
     @contextmanager
@@ -88,6 +93,20 @@ class Database:
         self, owner: int | None, work: Callable[Concatenate[Db, P], T], *a: P.args, **kw: P.kwargs
     ) -> T:
         return await in_thread(self.write(owner), lambda db: work(db, *a, **kw))
+
+    def empty_log(self) -> bool:
+        """Cut SQLite's log to nothing. False if a reader still needs it."""
+        with self.read() as db:
+            # The copying is done first, in the mode that holds up no writer.
+            busy, logged, copied = db.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+            if busy or copied < logged:
+                return False
+            db.exec_driver_sql(_WAIT_BRIEFLY).close()
+            try:
+                with self._turn:
+                    return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+            finally:
+                db.exec_driver_sql(_WAIT).close()
 
     def close(self) -> None:
         self._engine.dispose()
@@ -135,8 +154,8 @@ def _parse(text: str) -> URL:
 
 def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `Database.write` begins transactions itself
+    connection.execute(_WAIT)
     for pragma in (
-        "busy_timeout=10000",
         "journal_mode=WAL",
         "synchronous=FULL",
         "foreign_keys=ON",

@@ -21,21 +21,26 @@ def open_database(settings: Settings, clock: Clock) -> Database:
         on_failure.callback(database.close)
         try:
             with database.write(SERVER) as db:
-                _upgrade(db)
+                found = _upgrade(db)
+            if found == "0001" and database.is_sqlite:
+                # Its personas lay in rows that moved, so old copies may be left in their pages.
+                with database.read() as db:
+                    db.exec_driver_sql("VACUUM")
         except DBAPIError as error:
             raise Unavailable("database", f"The database cannot be opened: {error.orig}") from None
         on_failure.pop_all()
     return database
 
 
-def _upgrade(db: Db) -> None:
+def _upgrade(db: Db) -> str | None:
+    """Answers the revision that the data had."""
     # A migration's file name starts with its revision, so most starts need not import Alembic.
     known = sorted(path.name.split("_")[0] for path in MIGRATIONS.glob("versions/*.py"))
-    current = None
+    current: str | None = None
     if inspect(db).has_table("alembic_version"):
         current = db.scalar(text("SELECT version_num FROM alembic_version"))
     if current == known[-1]:
-        return
+        return current
     if current is not None and current not in known:
         raise Unavailable(
             "database", "This data was written by a newer Dianji. Upgrade to open it."
@@ -47,3 +52,4 @@ def _upgrade(db: Db) -> None:
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
+    return current
