@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from dianji.recall.index import Index
 from dianji.recall.query import Query
-from dianji.recall.terms import digest
+from dianji.recall.terms import digest, fold, terms
 from dianji.recall.timeline import MAX_SITTING
 from tests.recall.chat import DAY, KEY, MINUTE, TODAY, Chat, near, small_talk, unrelated_vectors
 
@@ -52,6 +52,64 @@ def test_an_index_built_piecemeal_ranks_like_one_built_at_once(
         ours, theirs = piecemeal.search(query, 20), at_once.search(query, 20)
         assert [(h.id, h.strong, h.why) for h in ours] == [(h.id, h.strong, h.why) for h in theirs]
         assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in theirs])
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 2**32), st.sampled_from([3, 80, 700, 6000]))
+def test_removing_and_restoring_leave_an_index_as_if_freshly_built(seed: int, size: int) -> None:
+    chance = random.Random(seed)
+    different = [digest(text, KEY, TODAY) for text in small_talk(min(size, 300), seed)]
+    digests = chance.choices(different, k=size)
+    times = np.cumsum(chance.choices([0, 20 * MINUTE, DAY], [300, 50, 1], k=size)).tolist()
+    vectors = unrelated_vectors(size, seed)
+
+    def add(index: Index, ids: list[int]) -> Index:
+        by_user = [id % 3 > 0 for id in ids]
+        index.add(ids, [times[id] for id in ids], by_user, [digests[id] for id in ids])
+        index.set_vectors(ids, vectors[ids])
+        return index
+
+    live, kept = add(Index(KEY), list(range(size))), set(range(size))
+    for _ in range(12):
+        count = min(chance.choice([1, 1, 3, 20, 300]), size)
+        if chance.random() < 0.5:
+            gone = chance.sample(range(size), count)
+            live.remove(gone)
+            kept -= set(gone)
+        else:
+            trashed = sorted(set(range(size)) - kept)
+            back = chance.sample(trashed, min(count, len(trashed)))
+            add(live, back)
+            kept.update(back)
+        if chance.random() < 0.3:
+            continue
+        fresh = add(Index(KEY), sorted(kept))
+        assert live.neighbours(range(size)) == fresh.neighbours(range(size))
+        assert live.holding("soup coffee", size) == fresh.holding("soup coffee", size)
+        query = Query("my coffee and soup 散步电影", near(vectors[0]))
+        ours, theirs = live.search(query, 50), fresh.search(query, 50)
+        assert [(h.id, h.strong, h.why) for h in ours] == [(h.id, h.strong, h.why) for h in theirs]
+        assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in theirs])
+
+
+@given(st.data())
+def test_a_phrase_is_held_by_every_message_that_has_it(data: st.DataObject) -> None:
+    words = st.sampled_from(
+        ["Anna's", "ran", "the", "U盘", "3号", "café", "海鲜", "的", "貓", "🦐"]
+    )
+    spaced = data.draw(st.lists(words, min_size=1, max_size=6))
+    run = data.draw(st.text("我的猫吃了海鮮被子", min_size=1, max_size=8))
+    start, end = data.draw(st.integers(0, 5)), data.draw(st.integers(1, 8))
+    chat = Chat()
+    assert chat.index.holding("cat", 9) == []
+    said = f"{' '.join(spaced)} {run}"
+    first, _, repeat = chat.talk([said, "zebra", said])
+
+    for phrase in (" ".join(spaced[start:end]), run[start:end]):
+        expected = [repeat, first] if terms(fold(phrase)) else None
+        assert chat.index.holding(phrase, 9) == expected
+        assert chat.index.holding(phrase, 1) == (expected and [repeat])
+    assert chat.index.holding("zebra 海鲜", 9) == []
 
 
 @pytest.mark.parametrize("text", ["zebra", "", "嗯", "coffee"])

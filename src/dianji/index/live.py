@@ -13,11 +13,13 @@ from dianji.core.database import Db
 from dianji.index import changes, store
 from dianji.index.store import KINDS, Kind
 from dianji.inference import heap
+from dianji.recall.entries import Entries
 from dianji.recall.index import Index
+from dianji.recall.things import ThingIndex
 
 MEMORY_BUDGET = 1024**3
 
-T = TypeVar("T", bound=Index)
+T = TypeVar("T", bound=Entries)
 
 
 class LiveIndex(Generic[T]):
@@ -71,9 +73,11 @@ class LiveIndexes:
         """The companion's messages, up to date, and this thread's alone until the block ends."""
         return self._open(db, companion, "message", Index)
 
-    def open_things(self, db: Db, companion: Companion) -> AbstractContextManager[LiveIndex[Index]]:
+    def open_things(
+        self, db: Db, companion: Companion
+    ) -> AbstractContextManager[LiveIndex[ThingIndex]]:
         """Likewise, the things that it remembers."""
-        return self._open(db, companion, "thing", Index)
+        return self._open(db, companion, "thing", ThingIndex)
 
     def warm(self, db: Db, companion: Companion) -> None:
         for kind, opening in (("message", self.open), ("thing", self.open_things)):

@@ -1,11 +1,14 @@
 """An array that can be appended to cheaply."""
 
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 T = TypeVar("T", bound=np.generic)
+
+_FEW = 256  # up to this many changes are made by shifting the stretches between them in place
 
 
 class Column(Generic[T]):
@@ -27,5 +30,32 @@ class Column(Generic[T]):
         self.values = self._room[:end]
 
     def replace(self, values: ArrayLike) -> None:
-        self.values = self._room[:0]
+        self.cut(0)
         self.extend(values)
+
+    def insert(self, places: NDArray[np.intp], values: ArrayLike) -> None:
+        """Each value goes before its place. `places` are in order."""
+        if len(places) > _FEW:
+            start = int(places[0])
+            moved = np.insert(self.values[start:], places - start, values)
+            self.cut(start)
+            self.extend(moved)
+            return
+        added, bounds = np.array(values), [*places.tolist(), len(self.values)]
+        self.extend(added)
+        for shift, (place, end) in reversed(list(enumerate(pairwise(bounds), 1))):
+            self.values[place + shift : end + shift] = self.values[place:end]
+        self.values[places + np.arange(len(places))] = added
+
+    def delete(self, places: NDArray[np.intp]) -> None:
+        """`places` are distinct and in order."""
+        if len(places) > _FEW:
+            self.replace(np.delete(self.values, places))
+            return
+        bounds = [*places.tolist(), len(self.values)]
+        for gone, (place, end) in enumerate(pairwise(bounds)):
+            self.values[place - gone : end - gone - 1] = self.values[place + 1 : end]
+        self.cut(len(self.values) - len(places))
+
+    def cut(self, length: int) -> None:
+        self.values = self._room[:length]

@@ -32,6 +32,8 @@ class Cues:
     asks_now: bool
     asks_first: bool
     spans: list[Span]
+    date_words: str
+    """How the text names those days."""
     looks_back: bool
     """False for "I fly tomorrow": what was said lately is no likelier to matter to that."""
     topics: set[str]
@@ -55,7 +57,7 @@ def read(query: Query, today: date) -> Cues:
     own = _subject_terms(bare) or _subject_terms(undated)
     question, about = is_question(text), topics(bare)
     asks_now = question and lexicon.ASKS_NOW.search(text) is not None
-    is_pleasantry = _word_count(_weighted(lexicon.PLEASANTRY.sub(" ", bare))) == 0
+    is_pleasantry = _word_count(weighted_terms(lexicon.PLEASANTRY.sub(" ", bare))) == 0
     small_talk = is_pleasantry and not (question and named)
     # A remark with a topic of its own stands alone, whatever its pronouns.
     vagueness = _vagueness(text, own) if question or not (small_talk or about) else 0.0
@@ -77,6 +79,7 @@ def read(query: Query, today: date) -> Cues:
         asks_now=asks_now,
         asks_first=lexicon.ASKS_FIRST.search(text) is not None,
         spans=named,
+        date_words=" ".join(text[span.start : span.end] for span in named),
         looks_back=question or any(span.last < today for span in named),
         topics=about,
         small_talk=small_talk and not context,
@@ -107,28 +110,28 @@ def _clipped(text: str) -> str:
 
 
 def _subject_terms(folded: str) -> dict[str, float]:
-    return _weighted(lexicon.REPORTING.sub(" ", lexicon.FRAME.sub(" ", folded))) or _weighted(
-        folded
-    )
+    return weighted_terms(
+        lexicon.REPORTING.sub(" ", lexicon.FRAME.sub(" ", folded))
+    ) or weighted_terms(folded)
 
 
 def _changes(text: str) -> dict[str, float]:
     """The words that would tell of a change in what is asked about."""
     told = " ".join(change for state, change in lexicon.CHANGES if state.search(text))
-    return _weighted(told)
+    return weighted_terms(told)
 
 
 def _context_terms(turns: str) -> dict[str, float]:
     """The subject is what comes up turn after turn."""
     total: dict[str, float] = {}
     for turn in turns.splitlines():
-        for term, weight in _weighted(turn).items():
+        for term, weight in weighted_terms(turn).items():
             if weight >= TELLING:
                 total[term] = min(total.get(term, 0) + weight, 3 * weight)
     return total
 
 
-def _weighted(folded: str) -> dict[str, float]:
+def weighted_terms(folded: str) -> dict[str, float]:
     return {term: _weight(term) for term in sorted(terms(folded))}
 
 

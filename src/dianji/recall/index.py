@@ -1,91 +1,26 @@
 """One companion's messages, in memory, and the search over all of them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dianji.core.clock import from_microseconds
 from dianji.recall import signals
-from dianji.recall.cues import read
+from dianji.recall.entries import Entries
 from dianji.recall.matches import match
 from dianji.recall.meaning_arm import MeaningArm
-from dianji.recall.passages import Passages, whole
-from dianji.recall.postings import Postings
 from dianji.recall.query import Hit, Query
 from dianji.recall.ranking import Candidates, rank
 from dianji.recall.shortlist import shortlist
-from dianji.recall.terms import fingerprint, fold, unpack
+from dianji.recall.terms import fingerprint, fold
 from dianji.recall.time_arm import TimeArm
-from dianji.recall.timeline import Timeline
 from dianji.recall.topic_arm import TopicArm
-from dianji.recall.vectors import Vectors
 from dianji.recall.word_arm import WordArm
 
 _PER_ARM = 100
 
 
-class Index:
-    """Not thread-safe, even for reading. `key` is the one that made the digests."""
-
-    def __init__(self, key: bytes) -> None:
-        self._key = key
-        self._timeline = Timeline()
-        self._postings = Postings()
-        self._vectors = Vectors()
-        self._passages = Passages()
-
-    def __len__(self) -> int:
-        return len(self._timeline)
-
-    @property
-    def nbytes(self) -> int:
-        parts = self._timeline, self._postings, self._vectors, self._passages
-        return sum(part.nbytes for part in parts)
-
-    def add(
-        self,
-        ids: Sequence[int],
-        at: Sequence[int],
-        by_user: Sequence[bool],
-        digests: Sequence[bytes],
-    ) -> None:
-        """`at` is in microseconds since 1970. An id that is already here is replaced."""
-        if not len(set(ids)) == len(ids) == len(at) == len(by_user) == len(digests):
-            raise ValueError("each message needs its own id, a time, a speaker and a digest")
-        unpacked = unpack(digests)
-        self.remove(ids)
-        first_slot = len(self._timeline.ids.values)
-        self._timeline.add(ids, at, by_user, unpacked)
-        self._postings.add(first_slot, unpacked.lengths, unpacked.term_ids)
-        self._vectors.reserve(first_slot + len(ids))
-        self._passages.reserve(first_slot + len(ids))
-
-    def set_vectors(
-        self, ids: Sequence[int], vectors: NDArray[np.int8], counts: Sequence[int] | None = None
-    ) -> None:
-        """Each id in turn has `counts[i]` rows, one for each passage. Unknown ids are ignored."""
-        each = np.ones(len(ids), np.intp) if counts is None else np.asarray(counts, np.intp)
-        if len(each) != len(ids) or each.sum() != len(vectors) or len(set(ids)) != len(ids):
-            raise ValueError("each id needs to be there once, with its vectors")
-        slots = self._timeline.slots_of(ids)
-        known = slots >= 0
-        if known.any():
-            if vectors.shape[1] != self._vectors.dimensions:  # another encoder's replace them all
-                self._passages = Passages()
-                self._passages.reserve(len(self._timeline.ids.values))
-            slots, vectors, each = slots[known], vectors[known.repeat(each)], each[known]
-            self._vectors.set(slots, whole(vectors, each))
-            self._passages.set(slots, vectors, each)
-
-    def remove(self, ids: Collection[int]) -> None:
-        slots = self._slots(ids)
-        if len(slots):
-            self._timeline.remove(slots)
-            self._postings.remove(slots)
-            self._vectors.clear(slots)
-            self._passages.clear(slots)
-
+class Index(Entries):
     def neighbours(self, ids: Sequence[int]) -> dict[int, tuple[int | None, int | None]]:
         """For each id that is here, the messages just before and just after, within the sitting."""
         self._timeline.settle()
@@ -105,8 +40,7 @@ class Index:
         excluded = self._positions(query.exclude)
         if len(excluded) == len(timeline):
             return None
-        now = int(timeline.at.values[-1]) if query.at is None else query.at
-        cues = read(query, from_microseconds(now).astimezone(query.zone).date())
+        now, cues = self._read(query)
         echoes = self._echoes(query.text)
         just_sent = self._just_sent(excluded, echoes)
         # A repeat or the query itself would only lend weight to whatever stands beside it.
@@ -167,14 +101,3 @@ class Index:
         users = excluded[timeline.by_user.values[excluded]]
         last = users == np.arange(len(timeline) - len(users), len(timeline))
         return np.asarray(users[last | self._is_echo(users, echoes)])
-
-    def _can_compare(self, vector: NDArray[np.int8]) -> bool:
-        vectors = self._vectors
-        return vectors.count > 0 and vector.shape == (vectors.dimensions,) and bool(vector.any())
-
-    def _slots(self, ids: Collection[int]) -> NDArray[np.intp]:
-        slots = self._timeline.slots_of(ids)
-        return np.unique(slots[slots >= 0])
-
-    def _positions(self, ids: Collection[int]) -> NDArray[np.intp]:
-        return np.sort(self._timeline.position.values[self._slots(ids)])

@@ -87,6 +87,25 @@ CHANGES = (
 )
 # Alone, these are in every other sentence. In a pair they count in full.
 LIGHT_CHARACTERS = frozenset("去来要想会能好小大上下一天点说看做到给为过多子儿요")
+# Sharing one of these with a remembered thing says next to nothing, however few things hold it.
+EVERYDAY_WORDS = """
+    like love hate dislike prefer favourite want need think know feel get go come make take give
+    put see look say tell ask try use keep let start find help talk mean seem happen plan hope
+    thing something anything everything nothing stuff way lot bit kind time day week month year
+    one two new old good bad best better big little long last next first back around still even
+    ever never always usually often sometimes now maybe actually every well right name call user
+    喜欢 讨厌 觉得 感觉 知道 认为 需要 想要 希望 打算 准备 开始 发现 发生 东西 事情 时候 时间
+    现在 最近 以前 以后 已经 一直 一起 一下 一点 一些 一次 有点 非常 特别 比较 真的 其实 可能
+    应该 可以 因为 所以 但是 如果 然后 还是 自己 今天 每天 经常 名字 用户
+    回来 回去 出来 出去 起来 过来
+"""
+# What is left of a date without these names an occasion: Christmas, Friday, 春节.
+RELATIVE_TIME = _any_of(
+    r"""yesterday today tonight tomorrow ago last next this past recently lately earlier
+    days? weeks? months? years? morning afternoon evening night few couple""",
+    r"""大?[今昨前明后去][天晚年早日儿] [上下这本]+个?(?:周(?!末)|月|星期|礼拜) 最近 刚才
+    [早晚]上 [上中下]午 [\d几两一二三四五六七八九十半]+个?(?:天|周|星期|月|年)[以之]?[前后]""",
+)
 ASKS_FIRST = _any_of("first earliest originally", "第一次 头一[次回] 最早 最初 一开始 刚开始")
 COMPANION_SAID = _any_of(
     """you(?:'ve|_had|_have|_once)?_(?:said|say|told|tell_me|gave|give|wrote)

@@ -4,7 +4,7 @@ Messages are known here by slot, their number in order of arrival. Each addition
 segment, and small segments are merged as they pile up, so nothing is ever rebuilt as a whole.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 _MAX_SLOTS = 1 << 16  # so that a posting takes two bytes
 _MAX_POSTINGS = 1 << 21  # bounds the time and the memory of one merge
 _MERGE_RATIO = 8
+_FEW = 8  # up to this many slots are found faster by comparing than by a table
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,25 @@ class _Segment:
 
     def term_of_each_posting(self) -> NDArray[np.uint32]:
         return np.repeat(self.terms, np.diff(self.starts))
+
+    def without(self, offsets: NDArray[np.uint16]) -> "_Segment":
+        if len(offsets) <= _FEW:
+            gone = np.sort(np.concatenate([(self.offsets == o).nonzero()[0] for o in offsets]))
+        else:
+            goes = np.zeros(self.end_slot - self.first_slot, np.bool_)
+            goes[offsets] = True
+            gone = goes.take(self.offsets).nonzero()[0]
+        # A term starts earlier by as many postings as have gone from the terms before it.
+        followers = self.starts.searchsorted(gone.astype(np.uint32), "right")
+        stretches = np.diff(followers, prepend=0, append=len(self.starts))
+        starts = self.starts - np.arange(len(gone) + 1, dtype=np.uint32).repeat(stretches)
+        emptied = followers[starts[followers] == starts[followers - 1]] - 1
+        return replace(
+            self,
+            terms=np.delete(self.terms, emptied),
+            starts=np.delete(starts, emptied),
+            offsets=np.delete(self.offsets, gone),
+        )
 
     def spans(self, terms: NDArray[np.uint32]) -> NDArray[np.uint32]:
         """Two rows: where each term's offsets start, and where they end."""
@@ -97,14 +117,22 @@ class Postings:
             first, end = segment.first_slot, segment.end_slot
             inside = slots[(slots >= first) & (slots < end)]
             if len(inside):
-                stays = np.ones(end - first, np.bool_)
-                stays[inside - first] = False
-                kept = stays[segment.offsets]
-                terms = segment.term_of_each_posting()[kept]
-                self._segments[number] = _Segment.build(first, end, terms, segment.offsets[kept])
+                self._segments[number] = segment.without((inside - first).astype(np.uint16))
 
     def look_up(self, terms: NDArray[np.uint32]) -> Lookup:
         return Lookup(self._segments, terms)
+
+    def holding_all(self, terms: NDArray[np.uint32]) -> NDArray[np.intp]:
+        """The slots that hold every one of the terms, of which there must be some."""
+        lookup = self.look_up(terms)
+        rarest, *others = lookup.counts.argsort()[:, None]
+        slots = lookup.slots(rarest)
+        for term in others:
+            if not len(slots):
+                break
+            holders = lookup.slots(term)
+            slots = slots[holders.take(holders.searchsorted(slots), mode="clip") == slots]
+        return slots
 
     def _merge_tail(self) -> None:
         while len(self._segments) > 1:

@@ -112,7 +112,7 @@ def is_question(folded: str) -> bool:
     return lexicon.QUESTION.search(folded[-200:]) is not None
 
 
-def digest(text: str, key: bytes, said_on: date) -> bytes:
+def digest(text: str, key: bytes, said_on: date, more_terms: Iterable[str] = ()) -> bytes:
     """All that the index needs from a text. It keeps neither the words nor their order."""
     folded = fold(text)
     traits = sum(bit for bit, pattern in _TRAIT_PATTERNS if pattern.search(folded))
@@ -122,7 +122,7 @@ def digest(text: str, key: bytes, said_on: date) -> bytes:
     size = min(len(folded[:255].encode(errors="replace")), 255)
     named = _named(folded, said_on)
     header = _HEADER.pack(fingerprint(folded, key), traits, len(about), *named, size)
-    return header + b"".join(sorted(set(_hashes(terms(folded) | about, key))))
+    return header + b"".join(sorted(set(_hashes(terms(folded).union(about, more_terms), key))))
 
 
 def _named(folded: str, said_on: date) -> tuple[int, int]:

@@ -4,6 +4,7 @@ A message has a slot, its number in order of arrival, which never changes; and a
 number in the history, which moves when an import lands before it.
 """
 
+from bisect import bisect
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Any
@@ -13,19 +14,23 @@ from numpy.typing import NDArray
 
 from dianji.core.words import SITTING_GAP
 from dianji.recall.column import Column
+from dianji.recall.slots import Slots
 from dianji.recall.terms import Digests, Trait
 
-MAX_SITTING = 64
+MAX_SITTING = 64  # a power of two, up to 256
 _GAP = SITTING_GAP // timedelta(microseconds=1)
 _FEW = 16  # up to this many new messages are placed one by one
+_MERGED = 16  # up to one in this many are merged in, which spares sorting the rest
+_BUCKET_BITS = 16
 
 
 class Timeline:
-    """After `add` or `remove`, call `settle` before reading anything by position."""
+    """After `add`, call `settle` before reading anything by position."""
 
     def __init__(self) -> None:
         # By slot.
-        self.ids = Column(np.int64)
+        self._slots = Slots()
+        self.ids = self._slots.ids
         self.position = Column(np.intp)  # -1 once removed
         # By position.
         self.slot = Column(np.intp)
@@ -42,17 +47,14 @@ class Timeline:
         self.place = Column(np.uint8)  # within its sitting, from 0
         self._totals = np.zeros((2, 2))  # for the companion and the user: messages, and length
         self._settled = 0
-        self._ids_ascend = True
-        self._slots_by_id: NDArray[np.intp] | None = None
 
     def __len__(self) -> int:
         return len(self.slot.values)
 
     @property
     def nbytes(self) -> int:
-        columns = (*self._facts(), self.ids, self.position, self.repeat, self.place)
-        lookup = 0 if self._slots_by_id is None else self._slots_by_id.nbytes
-        return sum(column.nbytes for column in columns) + lookup
+        parts = (*self._facts(), self.position, self.repeat, self.place)
+        return self._slots.nbytes + sum(part.nbytes for part in parts)
 
     @property
     def usual_length(self) -> float:
@@ -67,7 +69,7 @@ class Timeline:
     ) -> None:
         first_slot = len(self.ids.values)
         lengths = (digests.lengths - digests.topics).clip(0, np.iinfo(np.uint16).max)
-        self.ids.extend(ids)
+        self._slots.add(ids)
         self.position.extend(np.arange(len(self), len(self) + len(ids)))
         self.slot.extend(np.arange(first_slot, first_slot + len(ids)))
         self.at.extend(at)
@@ -80,27 +82,28 @@ class Timeline:
         self.named_first.extend(digests.named_first)
         self.named_days.extend(digests.named_days)
         self._totals += _totals(np.asarray(by_user, np.bool_), lengths)
-        self._ids_ascend &= bool((np.diff(self.ids.values[max(first_slot - 1, 0) :]) > 0).all())
-        self._slots_by_id = None
 
     def remove(self, slots: NDArray[np.intp]) -> None:
-        self._rearrange(np.delete(np.arange(len(self)), self.position.values[slots]))
-        self._totals = _totals(self.by_user.values, self.length.values)
-        self._settled = 0
+        positions = np.sort(self.position.values[slots])
+        settled = positions[positions < self._settled]
+        prints = self.fingerprint.values[settled]
+        self._totals -= _totals(self.by_user.values[positions], self.length.values[positions])
+        for column in self._facts():
+            column.delete(positions)
+        self.position.values[slots] = -1
+        self._number_from(int(positions[0]))
+        if len(settled):
+            self.repeat.delete(settled)
+            self._settled -= len(settled)
+            self._find_sittings(int(settled[0]))
+            self._find_repeats(prints)
 
     def slots_of(self, ids: Collection[int]) -> NDArray[np.intp]:
         """-1 for an id that is not here."""
-        known, wanted = self.ids.values, np.fromiter(ids, np.int64, len(ids))
-        if not len(known):
-            return np.full(len(wanted), -1, np.intp)
-        if self._ids_ascend:
-            slots = known.searchsorted(wanted, "right") - 1
-        else:
-            if self._slots_by_id is None:
-                self._slots_by_id = np.argsort(known, kind="stable")
-            # The last of equal ids is the live one.
-            slots = self._slots_by_id[known.searchsorted(wanted, "right", self._slots_by_id) - 1]
-        return np.where((known[slots] == wanted) & (self.position.values[slots] >= 0), slots, -1)
+        slots = self._slots.latest(np.fromiter(ids, np.int64, len(ids)))
+        known = (slots >= 0).nonzero()[0]
+        slots[known[self.position.values[slots[known]] < 0]] = -1
+        return slots
 
     def ids_at(self, positions: NDArray[np.intp]) -> NDArray[np.int64]:
         return self.ids.values[self.slot.values[positions]]
@@ -119,14 +122,20 @@ class Timeline:
         return np.where(inside & (others >= 0) & (others < len(self)), others, -1)
 
     def settle(self) -> None:
-        if self._settled == len(self):
+        added = len(self) - self._settled
+        if not added:
             return
-        if self._settled and len(self) - self._settled <= _FEW and self._tail_is_in_order():
+        if self._settled and added <= _FEW and self._tail_is_in_order():
             for position in range(self._settled, len(self)):
                 self._place_last(position)
-        else:
-            self._place_all()
+            self._settled = len(self)
+            return
+        prints = self.fingerprint.values[self._settled :].copy()
+        first = self._merge_tail() if added <= self._settled // _MERGED else self._sort_all()
         self._settled = len(self)
+        self._number_from(first)
+        self._find_sittings(first)
+        self._find_repeats(prints)
 
     def _tail_is_in_order(self) -> bool:
         tail = np.arange(self._settled - 1, len(self))
@@ -140,21 +149,56 @@ class Timeline:
         same_text = np.flatnonzero(prints[:position] == prints[position])
         self.repeat.extend([(by_user[same_text] == by_user[position]).any()])
 
-    def _place_all(self) -> None:
-        positions = np.arange(len(self))
-        self._rearrange(np.lexsort((self.ids_at(positions), self.at.values)))
-        after_gap = np.diff(self.at.values, prepend=self.at.values[0]) > _GAP
-        run_start = np.maximum.accumulate(np.where(after_gap, positions, 0))
-        self.place.replace((positions - run_start) % MAX_SITTING)
-        _, firsts = np.unique(self.fingerprint.values ^ self.by_user.values, return_index=True)
-        self.repeat.replace(np.ones(len(self), np.bool_))
-        self.repeat.values[firsts] = False
+    def _sort_all(self) -> int:
+        """Answers the first position that may have changed, as `_merge_tail` does."""
+        order = self._in_order(0)
+        self.repeat.extend(np.zeros(len(self) - self._settled))
+        for column in (*self._facts(), self.repeat):
+            column.replace(column.values[order])
+        return 0
 
-    def _rearrange(self, positions: NDArray[np.intp]) -> None:
+    def _merge_tail(self) -> int:
+        tail = self._in_order(self._settled)
+        times, ids, slots = self.at.values, self.ids.values, self.slot.values
+        places = times[: self._settled].searchsorted(times[tail])
+        ends = times[: self._settled].searchsorted(times[tail], "right")
+        for row in (places < ends).nonzero()[0]:  # of one time, the lower id comes first
+            own = ids[slots[tail[row]]]
+            places[row] += bisect(slots[places[row] : ends[row]], own, key=ids.item)
         for column in self._facts():
-            column.replace(column.values[positions])
-        self.position.values[:] = -1
-        self.position.values[self.slot.values] = np.arange(len(self))
+            added = column.values[tail]
+            column.cut(self._settled)
+            column.insert(places, added)
+        self.repeat.insert(places, np.zeros(len(tail), np.bool_))
+        return int(places[0])
+
+    def _in_order(self, first: int) -> NDArray[np.intp]:
+        ids = self.ids.values[self.slot.values[first:]]
+        return first + np.lexsort((ids, self.at.values[first:]))
+
+    def _number_from(self, first: int) -> None:
+        self.position.values[self.slot.values[first:]] = np.arange(first, len(self))
+
+    def _find_sittings(self, first: int) -> None:
+        """Anew, from the start of the sitting that ends before `first` or runs through it."""
+        start = first - 1 - int(self.place.values[first - 1]) if first else 0
+        at = self.at.values[start : self._settled]
+        starts = np.append(0, (np.diff(at) > _GAP).nonzero()[0] + 1)
+        # Bytes wrap around at a multiple of `MAX_SITTING`, and are much faster.
+        run_start = starts.astype(np.uint8).repeat(np.diff(starts, append=len(at)))
+        counted = np.tile(np.arange(256, dtype=np.uint8), len(at) // 256 + 1)[: len(at)]
+        self.place.cut(start)
+        self.place.extend((counted - run_start) & (MAX_SITTING - 1))
+
+    def _find_repeats(self, changed: NDArray[np.uint64]) -> None:
+        """Anew, for the messages with these fingerprints and the few that share their buckets."""
+        prints = self.fingerprint.values[: self._settled]
+        touched = np.zeros(1 << _BUCKET_BITS, np.bool_)
+        touched[changed >> (64 - _BUCKET_BITS)] = True
+        positions = touched.take((prints >> (64 - _BUCKET_BITS)).view(np.int64)).nonzero()[0]
+        said = prints[positions] ^ self.by_user.values[positions]
+        self.repeat.values[positions] = True
+        self.repeat.values[positions[np.unique(said, return_index=True)[1]]] = False
 
     def _facts(self) -> tuple[Column[Any], ...]:
         of_text = self.traits, self.length, self.topics, self.named_first, self.named_days

@@ -49,5 +49,10 @@ class TopicArm:
         rows = self._holders.searchsorted(positions).clip(max=len(self._holders) - 1)
         return np.asarray(self._scores[:, rows] * (self._holders[rows] == positions))
 
+    def all_scores(self) -> NDArray[np.float64]:
+        scores = np.zeros((2, len(self._timeline)))
+        scores[:, self._holders[1:]] = self._scores[:, 1:]  # the first holder is the -1 above
+        return scores
+
     def best(self, count: int, allowed: NDArray[np.bool_]) -> NDArray[np.intp]:
         return self._holders[highest(self._scores.sum(axis=0) * allowed[self._holders], count)]

@@ -72,6 +72,11 @@ class Vectors:
         dots = np.asarray(simsimd.cdist(rows, self._rows.take(slots, axis=0), metric="dot"))
         return np.asarray(dots * steps * self._scale[slots])
 
+    def cosines(self, vector: NDArray[np.int8]) -> NDArray[np.float64]:
+        """With every slot's vector, exactly: for an index of thousands, not of millions."""
+        dots = np.asarray(simsimd.cdist(vector[None], self._rows, metric="dot"))[0]
+        return np.asarray(dots * self._scale / np.linalg.norm(vector.astype(np.float64)))
+
     def agreement(self, direction: NDArray[np.float64]) -> NDArray[np.uint16]:
         """For every slot, in how many dimensions its sign is the direction's.
 
