@@ -84,7 +84,7 @@ def entries() -> list[Entry]:
 
 @cache
 def _table() -> dict[str, Spelt]:
-    table = {}
+    table: dict[str, Spelt] = {}
     for entry in entries():
         attribute = entry.attribute()
         for ends, spellings in ((False, entry.spellings()), (True, entry.marked.get("-", []))):

@@ -47,7 +47,7 @@ class Keys:
     """A line holds one value at a time.
 
     Where the attribute holds one value, the line is the subject's attribute. Where it holds many,
-    each has a line of its own, whose value is the attribute's key: "likes" or "dislikes" for coffee.
+    each has its own line, whose value is the attribute's key: "likes" or "dislikes" for coffee.
     """
 
     subject: str

@@ -8,7 +8,8 @@ from dianji.memory.reading.spelling import has_han, tidy
 _MOST_ITEMS = 12
 _AND = r" (?:and|&) |以及|还有|(?<![柔温暖饱共缓中])和(?![牛服平风田弦声尚睦谐食果菓])"
 _PAIRS = (
-    r"fish (?:and|&) chips|(?:mac|macaroni) (?:and|&) cheese|rock (?:and|&) roll|gin (?:and|&) tonic"
+    r"fish (?:and|&) chips|(?:mac|macaroni) (?:and|&) cheese|rock (?:and|&) roll"
+    r"|gin (?:and|&) tonic|surf and turf|sweet and salty"
     r"|salt (?:and|&) (?:pepper|vinegar)|bread (?:and|&) butter|butter (?:and|&) (?:jelly|jam)"
     r"|(?:sweet|hot) (?:and|&) sour|(?:rhythm|r) (?:and|&) b|drum (?:and|&) bass|(?:bacon|ham) and"
     r"|arts (?:and|&) crafts|track (?:and|&) field|hide and seek|dungeons (?:and|&)|and cream"

@@ -15,8 +15,7 @@ from dianji.memory.claims import NAME_CHARACTERS, TEXT_CHARACTERS, ExperienceCla
 from dianji.memory.reading import fields, options, times, wording
 from dianji.memory.reading.fields import Field, Malformed
 from dianji.memory.reading.lists import items
-from dianji.memory.reading.marker_writing import write_remember
-from dianji.memory.reading.spelling import shadow
+from dianji.memory.reading.marker_writing import is_about_a_relative, write_remember
 from dianji.memory.reading.subjects import subject_key
 
 __all__ = ["read_remember", "write_remember"]
@@ -26,13 +25,14 @@ _MOST_FIELDS = 40
 _MOST_ROWS = 8
 _EVENT = "event|experience|episode|事件|经历"
 _PLACEHOLDER = (
-    r"[<{\[]?(?:subject|attribute|value|text|what happened|主体|主语|属性|值|内容|发生了什么|发生的事"
-    r"|\.\.\.|…+|\?+|unknown|n/a|null|未知|不详|不知道)[>}\]]?"
+    r"[<{\[]?(?:subject|attribute|value|text|what happened|主体|主语|属性|值|内容"
+    r"|发生了什么|发生的事|\.\.\.|…+|\?+|unknown|n/a|null|未知|不详|不知道)[>}\]]?"
 )
-_NO_TIME = r"\?*|-|unknown|unsure|n/a|none|null|time|date|未知|不详|不确定|无|时间|日期|[yx\d?-]{4,10}|yyyy-mm-dd"
+_NO_TIME = r"[x?-]*|unknown|unsure|n/a|none|null|time|date|yyyy-mm-dd|未知|不详|不确定|无|时间|日期"
 _VAGUE_TIME = (
-    r"recently|lately|once|long ago|(?:\w+ )?(?:years|while) ago|(?:in )?(?:childhood|the past)|as a .+"
-    r"|when .+|最近|近期|以前|之前|曾经|很久以前|多年前|童年|.{1,8}(?:时候?|时期|期间|那年)"
+    r"recently|lately|once|long ago|(?:\w+ )?(?:years|while) ago|(?:in )?(?:childhood|the past)"
+    r"|as a .+|when .+|最近|近期|以前|之前|曾经|很久以前|多年前|童年"
+    r"|.{1,8}(?:时候?|时期|期间|那年)"
 )
 
 
@@ -58,8 +58,11 @@ def _read(row: list[Field], said_at: datetime) -> list[FactClaim] | list[Experie
         after = first.text[kind.end() :].strip()
         rest = [fields.field(after), *row[1:]] if after else row[1:]
         return [_experience(rest, said_at)] if kind[1] else _facts(rest, said_at)
-    if len(row) > 2 and row[1].word in ("event", "事件") and subject_key(first.word) == "user":
-        return [_experience(row[2:], said_at)]
+    if len(row) > 2 and subject_key(first.word) == "user":
+        if row[1].word in ("event", "事件"):
+            return [_experience(row[2:], said_at)]
+        if len(row) > 3 and not row[2].quoted and is_about_a_relative(row[1].text, row[2].text):
+            return _facts(row[1:], said_at)
     return _facts(row, said_at)
 
 
@@ -146,9 +149,12 @@ def _bounds(
 def _experience(row: list[Field], said_at: datetime) -> ExperienceClaim:
     (when, what), rest = _slots(_timed(row, said_at), "time", "text")
     more = options.read(rest, said_at)
+    if not what.quoted and what.word.isdigit():
+        raise Malformed  # an importance where the text should be
     text, period = _text(what, TEXT_CHARACTERS), times.read(when.text, said_at)
     if not period and not re.fullmatch(_NO_TIME, when.word):
-        text = _text(fields.unlabelled(fields.field(f"{text} ({when.text})")), TEXT_CHARACTERS)
+        # A time that is no date, such as "as a child", is still worth keeping.
+        text = _text(what._replace(text=f"{text} ({when.text})"), TEXT_CHARACTERS)
     if period:
         more.bounds = {"since": period, **more.bounds}
     valid_at, invalid_at = _bounds(more, said_at, ended=False)
@@ -168,7 +174,7 @@ def _timed(row: list[Field], said_at: datetime) -> list[Field]:
     """The row with its time first, also where the model left that out or put it second."""
 
     def is_time(each: Field) -> bool:
-        vague = re.fullmatch(f"{_NO_TIME}|{_VAGUE_TIME}", shadow(each.text[:120]))
+        vague = re.fullmatch(f"{_NO_TIME}|{_VAGUE_TIME}", each.word)
         return bool(vague or times.read(each.text, said_at))
 
     if not row or any(each.label == "time" for each in row) or is_time(row[0]):
@@ -181,4 +187,6 @@ def _timed(row: list[Field], said_at: datetime) -> list[Field]:
         return [fields.field("?"), *row]
     if re.search(r"\d{4}", row[0].word) and len(row[0].word.split()) <= 3:
         return row  # a time that we cannot read, such as "2024 Q2"
+    if re.fullmatch(r"(?:\w+ ?[,、] ?)+\w{1,12}", row[1].word) and "，" not in row[1].text:
+        return [fields.field("?"), *row]  # single words in a list are cues
     raise Malformed  # two texts: a time and what happened, or what happened and its cues?

@@ -11,17 +11,25 @@ from dianji.memory.reading.fields import Field, Malformed
 from dianji.memory.reading.times import Period
 
 ENDED = (
-    r"no[ _-]longer(?: true)?|not any ?more|ended|(?:ended|no[ _]longer) ?[:=] ?(?:true|yes)|stopped"
-    r"|former|formerly|不再|不再是|不再成立|已经?(?:结束|停止|失效)|结束了?|不是了"
+    r"no[ _-]longer(?: true)?|not any ?more|(?:ended|no[ _]longer) ?[:=] ?(?:true|yes)|ended"
+    r"|stopped|formerly|former|不再|不再是|不再成立|已经?(?:结束|停止|失效)|结束了?|不是了"
 )
 _UNSURE = (
     r"unsure|uncertain|not sure|maybe|perhaps|probably|unconfirmed|\?|unsure ?[:=] ?(?:true|yes)"
     r"|不太?确定|不肯定|可能|也许|大概|存疑|待确认|未确认"
 )
-_NOTHING = r"|-+|—+|none|null|n/a|无|sure|certain|确定|importance|cues|(?:ended|unsure) ?[:=] ?(?:false|no)"
+_NOTHING = (
+    r"|-+|—+|none|null|n/a|无|sure|certain|确定|importance|cues"
+    r"|(?:ended|unsure) ?[:=] ?(?:false|no)"
+)
 _HANDLES = r"\[?#\d{1,6}\]?(?:[ ,、]*\[?#\d{1,6}\]?)*"
 _IMPORTANCE = r"(?:(?:importance|重要[性度]) ?)?(-?\d\d?)(?:\.0|/5|分)?"
 _LEVELS = {"low": 2, "medium": 3, "high": 4, "critical": 5, "低": 2, "中": 3, "高": 4}
+_DATE = r"(?:19|20)\d\d(?:[-/.年]\d\d?(?:[-/.月]\d\d?)?)?[年月日]?"
+_RANGE = (
+    rf"(?:since |from |从|自)?({_DATE}),? ?(?:until|till|to|[-–~到至]) ?"
+    rf"({_DATE}|now|present|今|现在)"
+)
 _BOUNDS = (
     ("since", r"(?:since|from|starting(?: from)?|as of) (.+)"),
     ("until", r"(?:until|till|through) (.+)"),
@@ -62,7 +70,15 @@ def is_option(each: Field, said_at: datetime) -> bool:
 def is_only_cues(text: str) -> bool:
     """Whether a field without a label would be read as cues, whenever it was said."""
     word = fields.field(text).word
-    whole = (_UNSURE, _NOTHING, _HANDLES, _IMPORTANCE, *_LEVELS, *(each for _, each in _BOUNDS))
+    whole = (
+        _UNSURE,
+        _NOTHING,
+        _HANDLES,
+        _IMPORTANCE,
+        _RANGE,
+        *_LEVELS,
+        *(each for _, each in _BOUNDS),
+    )
     return not re.match(ENDED, word) and not any(re.fullmatch(each, word) for each in whole)
 
 
@@ -100,6 +116,10 @@ def _bound(options: Options, each: Field, said_at: datetime) -> bool:
         name, phrase = each.label, word
     elif each.label:
         return False
+    elif found := re.fullmatch(_RANGE, word):
+        if found[2][0].isdigit():
+            _bound(options, fields.field(f"until: {found[2]}"), said_at)
+        name, phrase = "since", found[1]
     else:
         if found := re.fullmatch(f"(?:{ENDED}),? ?(.+)", word):  # no longer since May
             ended = _bound(options, fields.field(found[1]), said_at)

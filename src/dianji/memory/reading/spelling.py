@@ -9,13 +9,16 @@ QUOTES = dict(zip("\"'`“‘「『《", "\"'`”’」』》", strict=True))
 
 # Folding alone would turn 10² into 102.
 _RAISED = {ord(digit): f"^{digit}" for digit in "⁰¹²³⁴⁵⁶⁷⁸⁹"}
+_PIECE = 500
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\ufe0e\ufe0f"))
 
 
 def tidy(text: str) -> str:
     """Folded, with single spaces, and none beside a Chinese character."""
-    words = fold(text.translate(_RAISED | _INVISIBLE)).split()
-    spaced = " ".join(words)
+    text = text.translate(_RAISED | _INVISIBLE).strip()
+    # In pieces, because normalising a long run of accents takes quadratic time.
+    folded = "".join(fold(text[at : at + _PIECE]) for at in range(0, len(text), _PIECE))
+    spaced = " ".join(folded.split())
     return re.sub("(?<=[^\0-\u2e7f]) | (?=[^\0-\u2e7f])", "", spaced)
 
 

@@ -11,7 +11,8 @@ from dianji.recall.dates import days, spans
 # What may stand beside a date without changing its days.
 _BEFORE = r"(?:on|in|at|from|during|around|about|circa|earlier|~|大约|大概|约|在|于|从)? ?(?:the )?"
 _AFTER = (
-    r",? ?(?:(?:in the |at )?(?:morning|afternoon|evening|night)|[早晚]上|[上中下]午|傍晚|凌晨|夜里|[上晨])?"
+    r",? ?(?:(?:in the |at )?(?:morning|afternoon|evening|night)"
+    r"|[早晚]上|[上中下]午|傍晚|凌晨|夜里|[上晨])?"
     r" ?(?:(?:at )?\d\d?(?::\d\d)? ?(?:[ap]m|点半?)?)?(?:左右|前后|的时候|时|份)?"
 )
 _MOST_DAYS: tuple[tuple[int, Certainty], ...] = ((1, "day"), (10, "week"), (45, "month"))
@@ -43,9 +44,10 @@ def of_days(first: date, last: date, zone: tzinfo | None) -> Period:
 
 
 def write_period(start: datetime, end: datetime, zone: tzinfo) -> str | None:
-    """A year, a month, a day or a minute, if the period is just that."""
+    """A year, a month, a day, a minute or a run of days, if the period is just that."""
     local = start.astimezone(zone)
-    for text in (f"{local:%Y}", f"{local:%Y-%m}", f"{local:%Y-%m-%d}", write_moment(start, zone)):
+    units = (f"{local:%Y}", f"{local:%Y-%m}", f"{local:%Y-%m-%d}", write_moment(start, zone))
+    for text in (*units, f"{local:%Y-%m-%d} to {write_end(end, zone)}"):
         if (found := read(text, local)) and same(found.start, start) and same(found.end, end):
             return text
     return None

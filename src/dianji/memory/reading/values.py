@@ -42,7 +42,7 @@ def without_negation(value: str) -> str | None:
     """
     text = _unpunctuated(tidy(value))
     found = next(filter(None, (re.fullmatch(each, text) for each in _NEGATIONS)), None)
-    return found[1] if found else None
+    return found[1] if found and found[1] not in ("longer", "more", "anymore", "再") else None
 
 
 def _unpunctuated(text: str) -> str:

@@ -11,21 +11,21 @@ _FILLER = (
     r"(?:is|are|am|has|have|an?|the|my|user'?s?|current|currently|now|new|still|also|really) "
     r"|用户的?|我的|现在的?|目前的?|当前的?|如今|现任|新的?|已经|仍然|依然|非常|特别|很|超级?|也|还"
 )
-_NOT = r"(?:(?:does|do|is|are|am|has|have) ?n[o']?t|not|can'?t|cannot)"
+_NOT = r"(?:(?:does|do|is|are|am|has|have) ?n[o']?t|not)"
 _ANY_MORE = r"(?:any ?more|any longer)"
 _ENDED = (
     r"no (?:longer|more) (.+)",
     r"(.+) no (?:longer|more)",
     rf"{_NOT} (.+) {_ANY_MORE}",
     r"(?:stopped|stops|quit|quits|gave up|given up|ceased) (?:being )?(.+)",
-    r"(?:再也不|不再|停止|戒掉?了?)(.+?)了?",
-    r"(?:不是?|没有?)(.+)了",
+    r"(?:再也不|不再|停止)(.+?)了?",
+    r"(?:不(?!能)是?|没有?)(.+)了",
     r"(对)不再?(过敏|感兴趣)了?",
 )
 _DENIED = (rf"{_NOT} (.+)", r"不是?(.+)")
 _PAST = (
-    r"(?:used to(?: be| have)?|formerly|former|previously|previous|prior|past|ex|old|once|was) (.+)",
-    r"(?:以前|之前|从前|曾经|过去|原来|原先|先前|此前|上一[份个家任]|前任|曾|前|原|旧)的?(.+?)过?",
+    r"(?:used to(?: be| have)?|formerly|former|previously|previous|prior|past|ex|old|was) (.+)",
+    r"(?:以前|之前|从前|曾经|过去|原来|原先|先前|此前|上一[份个家任]|前任|曾|前|原(?!名)|旧)的?(.+?)过?",
     r"(lived in|lived at|worked at|worked for|worked as|studied at)",
     r"(住|养|学|喜欢)过",
 )

@@ -1,0 +1,87 @@
+"""Claims from plain words, for models that write no markers.
+
+A wrong reading is far worse than none, so whatever is not understood in whole is kept as a note.
+"""
+
+import re
+from datetime import datetime
+from functools import cache
+
+from dianji.core.words import Role
+from dianji.memory.claims import TEXT_CHARACTERS, ExperienceClaim, FactClaim
+from dianji.memory.reading import chinese, english, happenings
+from dianji.memory.reading.asking import asked_to_remember
+from dianji.memory.reading.frames import Said
+from dianji.memory.reading.lists import items
+from dianji.memory.reading.spelling import shadow
+from dianji.memory.reading.subjects import relatives
+
+__all__ = ["asked_to_remember", "read_statement"]
+
+_PLAIN_CHARACTERS = 160  # no plain sentence is longer, and the bound keeps every rule cheap
+_SHORT_FORMS = {"'m": " am", "m": " am", "'re": " are", "'ve": " have"}
+
+
+def read_statement(
+    text: str, said_at: datetime, speaker: Role
+) -> list[FactClaim | ExperienceClaim]:
+    """What a text says, with "I" as the speaker. Empty only for a blank text."""
+    text = text.strip()
+    if not text:
+        return []
+    if len(text) <= _PLAIN_CHARACTERS and text.isprintable():
+        sentence = " ".join(text.split()).rstrip(" .。!！")
+        if facts := _facts(sentence, speaker):
+            return [*facts]
+        # An experience has no subject, so the companion's "I" would pass for the user.
+        ours = speaker == "user" or re.search(r"\bwe\b|我们", shadow(sentence))
+        if ours and (happening := happenings.read(sentence, said_at)):
+            return [happening]
+    cut = text if len(text) <= TEXT_CHARACTERS else text[: TEXT_CHARACTERS - 1] + "…"
+    return [FactClaim(speaker, "note", cut)]
+
+
+def _facts(sentence: str, speaker: Role) -> list[FactClaim]:
+    folded = shadow(sentence)
+    for pattern in _subjects():
+        found = pattern.match(folded)
+        if found and (said := _predicate(found, sentence[found.end() :])):
+            subject = _subject(found, sentence, speaker)
+            values = items(said.attribute, said.value)
+            return [FactClaim(subject, said.attribute, each, said.ended) for each in values]
+    return []
+
+
+def _predicate(found: re.Match[str], rest: str) -> Said | None:
+    parts = found.groupdict()
+    if not found["who"].isascii():
+        return chinese.read(rest.strip())
+    if "owns" in parts:
+        return english.read_owned(rest)
+    return english.read(f"{_SHORT_FORMS.get(parts.get('short') or '', '')} {rest}".strip())
+
+
+def _subject(found: re.Match[str], sentence: str, speaker: Role) -> str:
+    first_person = found["who"] in ("i", "my", "我")
+    person = speaker if first_person else "companion" if speaker == "user" else "user"
+    if not found.groupdict().get("kin"):
+        return person
+    kin = sentence[slice(*found.span("kin"))]
+    if person == "user":
+        return kin
+    return f"companion's {kin}" if kin.isascii() else f"companion的{kin}"
+
+
+@cache
+def _subjects() -> list[re.Pattern[str]]:
+    english_kin = "|".join(word for word in relatives() if word.isascii())
+    chinese_kin = "|".join(word for word in relatives() if not word.isascii())
+    patterns = (
+        r"(?P<who>i|you)(?P<short>'m|(?<=i)m|'re|'ve)? ",
+        rf"(?P<who>my|your) (?P<kin>{english_kin})(?P<owns>'s) ",
+        rf"(?P<who>my|your) (?P<kin>{english_kin}) ",
+        r"(?P<who>my|your)(?P<owns> )",
+        rf"(?P<who>[我你])(?:家的?|的)?(?P<kin>{chinese_kin})",
+        r"(?P<who>[我你])",
+    )
+    return [re.compile(pattern) for pattern in patterns]
