@@ -28,10 +28,14 @@ from dianji.core.scrubbing import keep_scrubbing
 from dianji.core.settings import Settings
 from dianji.core.vault import Vault
 from dianji.core.worker import Worker
+from dianji.erasure import routes as erasure_routes
+from dianji.erasure import trash
+from dianji.erasure.emptying import Emptying
 from dianji.index import routes as index_routes
 from dianji.index.embedding import Embedding
 from dianji.index.live import LiveIndexes
 from dianji.inference.store import ModelStore, default_cache
+from dianji.memory import indexing
 from dianji.memory import routes as memory_routes
 from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
@@ -58,6 +62,7 @@ ROUTERS = (
     reply_routes.router,
     chat_routes.router,
     memory_routes.router,
+    erasure_routes.router,
     index_routes.router,
     transfer_routes.router,
     companion_routes.router,
@@ -95,7 +100,11 @@ def build_app(
     downloads = Downloads(store, vault, settings)
     indexes = LiveIndexes()
     embedding = Embedding(
-        database, store, downloads.encoder, indexes, {"message": messages.texts_to_encode}
+        database,
+        store,
+        downloads.encoder,
+        indexes,
+        {"message": messages.texts_to_encode, "thing": indexing.texts_to_encode},
     )
     recaller = Recaller(indexes, embedding, Readings(store, downloads.reranker))
 
@@ -105,6 +114,7 @@ def build_app(
     trials = Trials(settings, database, choices, guard, remote, models)
     asking = Asking(settings, choices, feed)
     worker.handle(replies.JOB, Writer(settings, feed, models, downloads, recaller).run)
+    worker.handle(trash.JOB, Emptying(indexes).run)
 
     @asynccontextmanager
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:

@@ -42,12 +42,22 @@ def test_the_servers_own_and_the_allowed_origins_pass(start_server):
 def test_another_accounts_companion_looks_like_a_missing_one(server, phone):
     phone.new_companion("secret")
     ann = server.phone("ann")
-    bodies = {"/messages": {"text": "hi"}, "/recall": {"text": "hi"}}
+    bodies = {
+        "/messages": {"text": "hi"},
+        "/recall": {"text": "hi"},
+        "/forget": {"text": "hi"},
+        "/facts": {"subject": "user", "attribute": "home", "value": "Oslo"},
+        "/experiences": {"text": "hi"},
+        "/highlights": {"message": "1"},
+        "/relations": {"from": "1", "to": "2", "type": "causes"},
+    }
 
     for method, path in ROUTES:
         if "{slug}" in path:
             body = bodies.get(path.partition("}")[2], {})
-            response = ann.http.request(method, path.replace("{slug}", "secret"), json=body)
+            url = path.replace("{slug}", "secret").replace("{id}", "1")
+            query = {"q": "hi"} if path.endswith("search") else {}
+            response = ann.http.request(method, url, json=body, params=query)
             assert response.json()["code"] == "companion_not_found", path
 
 

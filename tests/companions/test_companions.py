@@ -10,6 +10,7 @@ def test_a_new_companion_has_no_greeting_and_its_slug_is_taken(phone):
         "persona": "Gruff.",
         "user_name": "",
         "greetings": [],
+        "is_sample": False,
         "lore_entries": 0,
     }
     assert phone.http.post("/api/companions", json={"slug": "mo", "name": "M"}).status_code == 409

@@ -116,7 +116,7 @@ def test_an_empty_reply_is_never_stored(phone, model, said):
 
 
 def test_reasoning_is_neither_shown_nor_stored(server, phone, model):
-    model.will_say(Reasoning("hidden one"), "<thi", "nk>hidden\n\ntwo</th", "ink>Hi", PAUSE, "!")
+    model.will_say(Reasoning("musing one"), "<thi", "nk>musing\n\ntwo</th", "ink>Hi", PAUSE, "!")
     with phone.events() as events:
         phone.send("hello")
         events.until("draft", lambda draft: draft["text"] == "Hi")
@@ -124,8 +124,8 @@ def test_reasoning_is_neither_shown_nor_stored(server, phone, model):
         events.until_reply_ends()
 
     assert phone.texts == ["hello", "Hi!"]
-    assert all("hidden" not in event.data for event in events.seen)
-    assert b"hidden" not in server.stored_bytes()
+    assert all("musing" not in event.data for event in events.seen)
+    assert b"musing" not in server.stored_bytes()
 
 
 def test_reasoning_with_no_opening_tag_is_taken_back_and_then_never_shown_again(phone, model):

@@ -109,15 +109,15 @@ def test_prompts_keep_their_prefix_and_their_budget(start_server, model, budget)
 
 
 def test_the_budget_follows_the_tokens_that_the_provider_counts(phone, model):
-    phone.use_model(model.url, budget=4000)
+    phone.use_model(model.url, budget=8000)
     phone.archive(lines(filler(1000)))
     phone.chat("one")
-    model.will_say("OK", prompt_tokens=int(tokens(model.requests[0].text) * 2.6))
+    model.will_say("OK", prompt_tokens=int(tokens(model.requests[0].text) * 3))
     phone.chat("two")
     phone.chat("three")
 
-    assert tokens(model.requests[1].text) * 2.5 > 4000
-    assert tokens(model.requests[2].text) * 2.5 <= 4000
+    assert tokens(model.requests[1].text) * 2.9 > 8000
+    assert tokens(model.requests[2].text) * 2.9 <= 8000
 
 
 def test_the_longest_message_is_stored_whole_and_its_shortening_is_told(phone, model):

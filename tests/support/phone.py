@@ -82,6 +82,23 @@ class Phone:
     def post(self, tail, **body):
         return self.http.post(self.path + tail, json=body)
 
+    def patch(self, tail, **body):
+        return self.http.patch(self.path + tail, json=body)
+
+    def delete(self, tail, **query):
+        return self.http.delete(self.path + tail, params=query)
+
+    def add(self, tail, **body):
+        return self.post(tail, **body).raise_for_status().json()
+
+    def fact(self, attribute, value, subject="user", **fields):
+        """The decision, and the fact."""
+        return self.add("/facts", subject=subject, attribute=attribute, value=value, **fields)
+
+    def values(self, **query):
+        """Of the facts that are true, in order."""
+        return sorted(fact["value"] for fact in self.get("/facts", **query)["items"])
+
     def new_companion(self, slug, **fields):
         body = {"slug": slug, "name": slug.title(), **fields}
         self.http.post("/api/companions", json=body).raise_for_status()

@@ -28,7 +28,9 @@ class Account:
     is_admin: bool
     language: Language
     time_zone: str
+    reflects: bool
     has_password: bool
+    is_trashed: bool
 
     @property
     def zone(self) -> ZoneInfo:
@@ -36,8 +38,9 @@ class Account:
 
 
 SELECT: Select[*tuple[Any, ...]] = select(
-    *accounts.c["id", "name", "display_name", "is_admin", "language", "time_zone"],
+    *accounts.c["id", "name", "display_name", "is_admin", "language", "time_zone", "reflects"],
     accounts.c.password_hash.is_not(None),
+    accounts.c.trashed_at.is_not(None),
 )
 
 
@@ -101,8 +104,12 @@ def change(db: Db, account_id: int, wanted: AccountChange) -> Account:
             raise Conflict("name_taken", "Someone else signs in with this name. Choose another.")
         values["sign_in_name"] = fold(wanted.display_name)
     if values:
-        db.execute(update(accounts).where(accounts.c.id == account_id).values(values))
+        put(db, account_id, values)
     return get(db, account_id)
+
+
+def put(db: Db, account_id: int, values: dict[str, object]) -> None:
+    db.execute(update(accounts).where(accounts.c.id == account_id).values(values))
 
 
 def _only(db: Db, condition: ColumnElement[bool]) -> Account | None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy import bindparam, delete, insert, or_
 
-from dianji.accounts.accounts import SELECT, Account
+from dianji.accounts.accounts import SELECT, Account, put
 from dianji.accounts.tables import credentials
 from dianji.core.database import Db
 from dianji.core.errors import Gone
@@ -35,6 +35,8 @@ _HOLDER = SELECT.join(credentials).where(
 
 
 def issue(db: Db, account_id: int, kind: Kind) -> str:
+    """This takes the account out of the trash: what is in use must not be erased on a timer."""
+    put(db, account_id, {"trashed_at": None})
     db.execute(
         delete(credentials).where(
             credentials.c.account_id == account_id, credentials.c.expires_at < db.now
@@ -68,6 +70,10 @@ def link_holder(db: Db, secret: str, *kinds: Kind) -> Account:
 
 def revoke(db: Db, secret: str) -> None:
     db.execute(delete(credentials).where(credentials.c.hash == _hash(secret)))
+
+
+def revoke_all(db: Db, account_id: int) -> None:
+    db.execute(delete(credentials).where(credentials.c.account_id == account_id))
 
 
 def sign_out_everywhere(db: Db, account_id: int) -> None:

@@ -34,7 +34,8 @@ class Callers:
             if scheme.lower() != "bearer":  # a reverse proxy may add a Basic one of its own
                 return credentials.holder(db, cookie_of(request), Kind.COOKIE)
             if secrets.compare_digest(token.encode(), self.owner_token.encode()):
-                return accounts.find(db, accounts.OWNER)
+                owner = accounts.find(db, accounts.OWNER)
+                return None if owner is None or owner.is_trashed else owner
             return credentials.holder(db, token.strip(), Kind.TOKEN)
 
 
@@ -73,6 +74,10 @@ def _cookie_name(request: Request) -> str:
     # Browsers share cookies among a host's ports; two servers must not sign each other out.
     port = request.headers.get("host", "").rpartition(":")[2]
     return f"dianji_{port}" if port.isdecimal() else "dianji"
+
+
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
 def cookie_of(request: Request) -> str:

@@ -6,14 +6,14 @@ from datetime import timedelta
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, select
 
 from dianji.accounts import accounts, credentials
 from dianji.accounts.accounts import Account
 from dianji.accounts.tables import accounts as account_rows
 from dianji.accounts.tables import sign_in_attempts as attempts
 from dianji.core.database import SERVER, Database, Db
-from dianji.core.errors import OverLimit, Unauthorized
+from dianji.core.errors import Forbidden, OverLimit, Unauthorized
 
 ATTEMPTS = 10
 ATTEMPT_WINDOW = timedelta(minutes=10)
@@ -28,8 +28,7 @@ def hashed(password: str) -> str:
 
 
 def put(db: Db, account_id: int, password_hash: str) -> None:
-    this = account_rows.c.id == account_id
-    db.execute(update(account_rows).where(this).values(password_hash=password_hash))
+    accounts.put(db, account_id, {"password_hash": password_hash})
     credentials.sign_out_everywhere(db, account_id)
 
 
@@ -45,6 +44,18 @@ def check(database: Database, name: str, password: str, *, address: str) -> Acco
     with database.write(SERVER) as db:
         db.execute(delete(attempts).where(attempts.c.id == attempt))
     return account
+
+
+def confirm(database: Database, account: Account, given: str, *, address: str) -> None:
+    """Before a step that cannot be undone. An account without a password gives its name."""
+    if not account.has_password:
+        if accounts.fold(given) != account.name:
+            raise Forbidden("wrong_password", "confirm: must be the account's name.")
+        return
+    try:
+        check(database, account.name, given, address=address)
+    except Unauthorized:  # which would tell the device that it is signed out
+        raise Forbidden("wrong_password", "The password is wrong.") from None
 
 
 def _matches(stored: str | None, password: str) -> bool:

@@ -30,8 +30,7 @@ def sign_in_state(request: Request, callers: TheCallers, database: TheDatabase) 
 def sign_in(
     body: SignIn, request: Request, response: Response, database: TheDatabase
 ) -> AccountView:
-    address = request.client.host if request.client else ""
-    account = passwords.check(database, body.name, body.password, address=address)
+    account = passwords.check(database, body.name, body.password, address=gate.address_of(request))
     with database.write(account.id) as db:
         gate.sign_in(db, account, request, response)
     return AccountView.model_validate(account)

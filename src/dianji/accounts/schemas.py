@@ -26,12 +26,14 @@ class AccountView(View):
     is_admin: bool
     language: Language
     time_zone: str
+    reflects: bool
 
 
 class AccountChange(Body):
     display_name: Name | None = None
     language: Language | None = None
     time_zone: TimeZone | None = None
+    reflects: bool | None = Field(None, description="One model call after each sitting.")
 
 
 class SignIn(Body):

@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, Index, LargeBinary, String, Table
+from sqlalchemy import Boolean, Column, Index, LargeBinary, String, Table, false
 
 from dianji.core.columns import Id, Moment, belongs_to, metadata
 
@@ -15,6 +15,8 @@ accounts = Table(
     Column("language", String, nullable=False),
     Column("time_zone", String, nullable=False),
     Column("created_at", Moment, nullable=False),
+    Column("reflects", Boolean, nullable=False, server_default=false()),
+    Column("trashed_at", Moment),
     sqlite_autoincrement=True,
 )
 

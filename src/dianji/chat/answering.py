@@ -1,9 +1,10 @@
 """Which messages await a reply, and which belong to one. Writes need the account's lock."""
 
 import math
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, func, select, update
 
 from dianji.chat.messages import (
     IN_VIEW,
@@ -11,6 +12,7 @@ from dianji.chat.messages import (
     OWN,
     Message,
     by_seq,
+    in_order,
     index_again,
     latest_time,
     selecting,
@@ -37,7 +39,7 @@ def to_answer(db: Db, companion_id: int) -> list[Message]:
     awaiting = [Message(*row) for row in db.execute(_AWAITING, {"companion": companion_id})]
     first = min((each.seq for each in awaiting), default=math.inf)
     since = [seq for seq in _unanswered(db, companion_id) if seq > first]
-    return sorted([*awaiting, *by_seq(db, since).values()], key=lambda each: each.position)
+    return in_order([*awaiting, *by_seq(db, since).values()])
 
 
 def await_unanswered(db: Db, companion_id: int) -> bool:
@@ -69,29 +71,36 @@ def _bubbles(reply_id: int) -> ColumnElement[bool]:
     return and_(messages.c.reply_id == reply_id, messages.c.role == "companion", messages.c.chosen)
 
 
-def bubble_count(db: Db, reply_id: int) -> int:
-    return db.execute(select(func.count()).where(_bubbles(reply_id))).scalar_one()
+def bubbles(db: Db, reply_id: int) -> Sequence[int]:
+    return db.scalars(select(messages.c.seq).where(_bubbles(reply_id))).all()
 
 
-def withdraw(db: Db, companion: Companion, reply_id: int, *, keep_hidden: bool) -> None:
+def discarded_beside(db: Db, seqs: Collection[int]) -> Sequence[int]:
+    """The unchosen versions of the replies that these messages are in, or were answered by."""
+    theirs = select(messages.c.reply_id).where(messages.c.seq.in_(seqs), messages.c.chosen)
+    unchosen = select(messages.c.seq).where(messages.c.reply_id.in_(theirs), ~messages.c.chosen)
+    return db.scalars(unchosen).all() if seqs else []
+
+
+def withdraw(db: Db, companion: Companion, reply_id: int) -> Sequence[int]:
     """Take a reply's bubbles out of the chat and the index; what it answered awaits one again."""
-    removal = update(messages).values(chosen=False) if keep_hidden else delete(messages)
-    seqs = db.scalars(removal.where(_bubbles(reply_id)).returning(messages.c.seq)).all()
+    hiding = update(messages).values(chosen=False).where(_bubbles(reply_id))
+    seqs = db.scalars(hiding.returning(messages.c.seq)).all()
     store.remove(db, companion.id, "message", seqs)
-    answered = (messages.c.reply_id == reply_id, messages.c.role == "user")
+    answered = (messages.c.reply_id == reply_id, messages.c.role == "user", IN_VIEW)
     db.execute(update(messages).where(*answered).values(awaits_reply=True, reply_id=None))
     if seqs:
         events.publish(db, companion.account_id, "withdrawn", companion.id, reply_id)
+    return seqs
 
 
-def bring_back(db: Db, companion: Companion, reply_id: int) -> bool:
-    """Show a reply's last hidden version again. False if it has none."""
+def bring_back(db: Db, companion: Companion, reply_id: int) -> Sequence[int]:
+    """Show a reply's last hidden version again, if it has one."""
     own = and_(messages.c.reply_id == reply_id, messages.c.role == "companion")
     last = db.scalar(select(func.max(messages.c.version)).where(own))
-    chosen = update(messages).where(own, messages.c.version == last).values(chosen=True)
-    seqs = sorted(db.scalars(chosen.returning(messages.c.seq)))
-    if seqs:
-        index_again(db, companion, seqs)
+    chosen = update(messages).where(own, messages.c.version == last, ~messages.c.chosen)
+    seqs = sorted(db.scalars(chosen.values(chosen=True).returning(messages.c.seq)))
+    index_again(db, companion, seqs)
     for seq in seqs:
         events.publish(db, companion.account_id, "message", companion.id, seq)
-    return bool(seqs)
+    return seqs

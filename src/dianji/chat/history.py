@@ -1,9 +1,10 @@
 """Reading a chat in order: pages of it, searches of it, and its recent end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
-from sqlalchemy import BigInteger, Integer, bindparam, tuple_
+from sqlalchemy import BigInteger, Integer, Select, bindparam, tuple_
 
 from dianji.chat.messages import (
     IN_VIEW,
@@ -12,6 +13,7 @@ from dianji.chat.messages import (
     Message,
     Position,
     first_bytes,
+    in_order,
     latest_time,
     selecting,
 )
@@ -41,37 +43,55 @@ _RECENT = (
 
 
 def page(db: Db, companion_id: int, wanted: MessageFilter) -> tuple[list[Message], str | None]:
-    """The newest matching messages, and the cursor of the next page if there is one."""
-    words = fold(wanted.q).split()
-    at_once = SEARCHED_AT_ONCE if words else wanted.limit + 1
-    found = _newest_first(db, companion_id, wanted, at_once)
-    if words:
-        found = (each for each in found if all(map(fold(each.text).__contains__, words)))
-    items = list(islice(found, wanted.limit + 1))
-    return items[: wanted.limit], items[-2].order if len(items) > wanted.limit else None
-
-
-def _newest_first(
-    db: Db, companion_id: int, wanted: MessageFilter, at_once: int
-) -> Iterator[Message]:
-    query = selecting().where(OWN, IN_VIEW).order_by(*NEWEST_FIRST).limit(at_once)
+    """Matching messages, newest first, and the cursor of the next page if there is one."""
+    query = selecting().where(IN_VIEW)
     if wanted.role:
         query = query.where(messages.c.role == wanted.role)
     if wanted.since:
         query = query.where(messages.c.at >= wanted.since)
     if wanted.until:
         query = query.where(messages.c.at <= wanted.until)
-    try:
-        before = Position.parse(wanted.cursor) if wanted.cursor else None
-    except OverflowError:
-        raise Invalid("invalid", "cursor: must be the `next` of an earlier page") from None
+    if wanted.after and wanted.cursor:
+        raise Invalid("invalid", "Give either cursor or after.")
+    start = Position.parse(cursor) if (cursor := wanted.after or wanted.cursor) else None
+    words = fold(wanted.q).split()
+    at_once = SEARCHED_AT_ONCE if words else wanted.limit + 1
+    found = _walk(db, companion_id, query, start, at_once, forward=bool(wanted.after))
+    items = list(islice(holding(found, words), wanted.limit + 1))
+    following = items[-2].order if len(items) > wanted.limit else None
+    return in_order(items[: wanted.limit])[::-1], following
+
+
+def search_all(db: Db, companion_id: int, words: Sequence[str]) -> Iterator[Message]:
+    """Also in the trash and in unchosen versions, newest first."""
+    return holding(_walk(db, companion_id, selecting(), None, SEARCHED_AT_ONCE), words)
+
+
+def holding(some: Iterable[Message], words: Sequence[str]) -> Iterator[Message]:
+    """`words` are folded."""
+    return (each for each in some if not words or all(map(fold(each.text).__contains__, words)))
+
+
+def _walk(
+    db: Db,
+    companion_id: int,
+    query: Select[*tuple[Any, ...]],
+    start: Position | None,
+    at_once: int,
+    *,
+    forward: bool = False,
+) -> Iterator[Message]:
+    """In short reads: a long one would keep erased text in SQLite's log."""
+    order = (messages.c.at, messages.c.seq) if forward else NEWEST_FIRST
+    query = query.where(OWN).order_by(*order).limit(at_once)
+    beyond = query.where(_POSITION > _GIVEN if forward else _POSITION < _GIVEN)
     while True:
-        step = query.where(_POSITION < _GIVEN).params(before._asdict()) if before else query
-        found = [Message(*row) for row in db.execute(step, {"companion": companion_id})]
+        given = {"companion": companion_id, **(start._asdict() if start else {})}
+        found = [Message(*row) for row in db.execute(beyond if start else query, given)]
         yield from found
         if len(found) < at_once:
             return
-        before = found[-1].position
+        start = found[-1].position
 
 
 def recent(

@@ -1,7 +1,7 @@
 """Storing messages, and reading them by name. Writes need the account's lock."""
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -9,12 +9,13 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, case, func, insert, select
 
-from dianji.chat.tables import messages, texts
+from dianji.chat.tables import messages, texts, tombstones
 from dianji.companions.companions import Companion
 from dianji.core import events
 from dianji.core.clock import from_microseconds, to_microseconds
 from dianji.core.columns import ChatText
 from dianji.core.database import Db
+from dianji.core.errors import Gone, Invalid, NotFound
 from dianji.core.words import Role
 from dianji.index import store
 from dianji.recall.passages import READ_CHARACTERS
@@ -36,7 +37,10 @@ class Position(NamedTuple):
     @classmethod
     def parse(cls, cursor: str) -> "Position":
         at, seq = (int(part, 16) for part in cursor.split("-"))
-        return cls(from_microseconds(at - _CURSOR_OFFSET), seq)
+        try:
+            return cls(from_microseconds(at - _CURSOR_OFFSET), seq)
+        except OverflowError:
+            raise Invalid("invalid", "cursor: must be the `next` of an earlier page") from None
 
 
 class Message(NamedTuple):
@@ -85,7 +89,12 @@ def first_bytes(count: int | ColumnElement[int]) -> ColumnElement[str]:
 
 
 _BY_ID = selecting().where(OWN, messages.c.id == bindparam("id"))
-_BY_SEQ = selecting().where(messages.c.seq.in_(bindparam("seqs")), IN_VIEW)
+_ANY_BY_SEQ = selecting().where(messages.c.seq.in_(bindparam("seqs")))
+_BY_SEQ = _ANY_BY_SEQ.where(IN_VIEW)
+_SEQS = select(messages.c.id, messages.c.seq).where(OWN, messages.c.id.in_(bindparam("ids")))
+_ERASED = select(tombstones.c.id).where(
+    tombstones.c.companion_id == bindparam("companion"), tombstones.c.id.in_(bindparam("ids"))
+)
 _AHEAD_OF_CLOCK = select(func.max(messages.c.at)).where(
     OWN, messages.c.at > bindparam("now"), messages.c.batch.is_(None)
 )
@@ -113,7 +122,8 @@ def insert_all(
 def index_again(db: Db, companion: Companion, seqs: Collection[int]) -> None:
     found = by_seq(db, seqs).values()
     new = {m.seq: prepare(companion, m.id, m.role, m.at, m.text) for m in found}
-    store.add(db, companion, "message", [each.entry(seq) for seq, each in new.items()])
+    if new:
+        store.add(db, companion, "message", [each.entry(seq) for seq, each in new.items()])
 
 
 def latest_time(db: Db, companion_id: int) -> datetime:
@@ -132,18 +142,46 @@ def append(
 
 
 def by_id(db: Db, companion_id: int, id: str) -> Message | None:
+    """Also one that is hidden. An id that was erased is an error."""
     row = db.execute(_BY_ID, {"companion": companion_id, "id": id}).first()
+    if row is None and erased_ids(db, companion_id, [id]):
+        raise Gone("erased", f"The message with the id {id} has been erased.")
     return Message(*row) if row else None
 
 
+def named(db: Db, companion_id: int, id: str) -> Message:
+    message = by_id(db, companion_id, id)
+    if message is None or not by_seq(db, [message.seq]):
+        raise not_found(id)
+    return message
+
+
+def not_found(id: str) -> NotFound:
+    return NotFound("message_not_found", f"There is no message with the id {id} in this chat.")
+
+
+def seqs_by_id(db: Db, companion_id: int, ids: Collection[str]) -> dict[str, int]:
+    rows = db.execute(_SEQS, {"companion": companion_id, "ids": list(ids)}) if ids else ()
+    return {row.id: row.seq for row in rows}
+
+
+def erased_ids(db: Db, companion_id: int, ids: Collection[str]) -> set[str]:
+    return set(db.scalars(_ERASED, {"companion": companion_id, "ids": list(ids)}) if ids else ())
+
+
 def known_ids(db: Db, companion_id: int, ids: Collection[str]) -> set[str]:
-    known = select(messages.c.id).where(OWN, messages.c.id.in_(ids))
-    return set(db.scalars(known, {"companion": companion_id}))
+    """Stored, or erased."""
+    return {*seqs_by_id(db, companion_id, ids), *erased_ids(db, companion_id, ids)}
 
 
-def by_seq(db: Db, seqs: Collection[int]) -> dict[int, Message]:
+def by_seq(db: Db, seqs: Collection[int], *, hidden_too: bool = False) -> dict[int, Message]:
     """Those of `seqs` that are in view."""
-    return {row.seq: Message(*row) for row in db.execute(_BY_SEQ, {"seqs": list(seqs)})}
+    rows = db.execute(_ANY_BY_SEQ if hidden_too else _BY_SEQ, {"seqs": list(seqs)}) if seqs else ()
+    return {row.seq: Message(*row) for row in rows}
+
+
+def in_order(some: Iterable[Message]) -> list[Message]:
+    return sorted(some, key=lambda each: each.position)
 
 
 def texts_to_encode(db: Db, seqs: Sequence[int]) -> dict[int, str]:

@@ -16,6 +16,7 @@ def not_blank(text: str) -> str:
 
 
 MessageId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
+Cursor = Annotated[str, StringConstraints(pattern=r"^[0-7][0-9a-f]{15}-[0-7][0-9a-f]{11}$")]
 TypedText = Annotated[
     str, StringConstraints(min_length=1, max_length=TYPED_CHARACTERS), AfterValidator(not_blank)
 ]
@@ -40,5 +41,6 @@ class MessageFilter(Body):
     role: Role | None = None
     since: Time | None = Field(None, description="The earliest time, included.")
     until: Time | None = Field(None, description="The latest time, included.")
-    cursor: str | None = Field(None, pattern=r"^[0-7][0-9a-f]{15}-[0-7][0-9a-f]{11}$")
+    cursor: Cursor | None = Field(None, description="Those before this `order`.")
+    after: Cursor | None = Field(None, description="Those just after it; `next` then leads on.")
     limit: int = Field(50, ge=1, le=200)

@@ -44,5 +44,20 @@ Index(
     postgresql_where=AWAITS,
 )
 Index("ix_messages_reply", messages.c.reply_id, sqlite_where=_IN_REPLY, postgresql_where=_IN_REPLY)
+_TRASHED = messages.c.trashed_at.is_not(None)
+Index(
+    "ix_messages_trashed",
+    *messages.c["companion_id", "trashed_at", "seq"],
+    sqlite_where=_TRASHED,
+    postgresql_where=_TRASHED,
+)
 
 texts = erasable("message_texts", messages.c.seq, ChatText)
+
+# All that is left of an erased message. It keeps a device or an import from bringing it back.
+tombstones = Table(
+    "tombstones",
+    metadata,
+    belongs_to("companion_id", "companions.id", primary_key=True),
+    Column("id", String, primary_key=True),
+)

@@ -19,11 +19,9 @@ def recall(slug: str, text: str, limit: int) -> None:
         said = " ".join(each["text"].split())
         cut = "…" if len(said) > SHOWN_CHARACTERS else ""
         mark = "*" if each["strong"] else " "
-        print(
-            printable(
-                f"{mark} {at:%Y-%m-%d %H:%M}  {names[each['role']]}: {said[:SHOWN_CHARACTERS]}{cut}"
-            )
-        )
+        kind = None if each["kind"] == "message" else each["kind"]
+        whose = ", ".join(filter(None, (kind, names.get(each["role"]))))
+        print(printable(f"{mark} {at:%Y-%m-%d %H:%M}  {whose}: {said[:SHOWN_CHARACTERS]}{cut}"))
         print(printable(f"    {each['why']}"))
     print(
         "* strong enough for a prompt" if found else "Nothing has been said yet.", file=sys.stderr

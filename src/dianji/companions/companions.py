@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Row, Select, bindparam, delete, insert, select
@@ -29,12 +30,16 @@ class Companion:
     greetings: list[str]
     term_key: bytes = field(repr=False)
     time_zone: str  # the account's
+    trashed_at: datetime | None
+    is_sample: bool
 
 
 _WORDS = ("name", "persona", "user_name", "greetings")
 _SELECT: Select[*tuple[Any, ...]] = (
     select(
-        *companions.c["id", "account_id", "slug", "term_key"], accounts.c.time_zone, words.c.content
+        *companions.c["id", "account_id", "slug", "term_key", "trashed_at", "is_sample"],
+        accounts.c.time_zone,
+        words.c.content,
     )
     .join_from(companions, accounts)
     .join_from(companions, editions)
@@ -46,12 +51,23 @@ _BY_ID = _SELECT.where(companions.c.id == bindparam("id"))
 
 
 def create(
-    db: Db, account_id: int, new: NewCompanion, *, greetings: Sequence[str] = ()
+    db: Db,
+    account_id: int,
+    new: NewCompanion,
+    *,
+    greetings: Sequence[str] = (),
+    is_sample: bool = False,
 ) -> Companion:
-    if db.execute(_BY_SLUG, {"account": account_id, "slug": new.slug}).first():
-        raise Conflict("slug_taken", f"You already have a companion with the slug {new.slug}.")
+    if known := db.execute(_BY_SLUG, {"account": account_id, "slug": new.slug}).first():
+        where = ", in the trash" if known.trashed_at else ""
+        detail = f"You already have a companion with the slug {new.slug}{where}."
+        raise Conflict("slug_taken", detail)
     added = insert(companions).values(
-        account_id=account_id, slug=new.slug, term_key=os.urandom(16), created_at=db.now
+        account_id=account_id,
+        slug=new.slug,
+        term_key=os.urandom(16),
+        created_at=db.now,
+        is_sample=is_sample,
     )
     own_words = (new.name, new.persona or "", new.user_name or "", list(greetings))
     companion_id = db.execute(added.returning(companions.c.id)).scalar_one()
@@ -61,11 +77,11 @@ def create(
     return companion
 
 
-def by_slug(db: Db, account_id: int, slug: str) -> Companion:
+def by_slug(db: Db, account_id: int, slug: str, *, trashed_too: bool = False) -> Companion:
     if not re.fullmatch(SLUG, slug):
         raise NotFound("companion_not_found", "A slug is 1 to 32 of a-z, 0-9 and _.")
     row = db.execute(_BY_SLUG, {"account": account_id, "slug": slug}).first()
-    if row is None:
+    if row is None or (row.trashed_at and not trashed_too):
         # Another account's companion must look exactly like a missing one.
         raise NotFound("companion_not_found", f"There is no companion with the slug {slug}.")
     return _companion(row)
@@ -81,8 +97,9 @@ def find(db: Db, companion_id: int) -> Companion | None:
     return _companion(row) if row else None
 
 
-def of_account(db: Db, account_id: int) -> list[Companion]:
-    return [_companion(row) for row in db.execute(_OWN, {"account": account_id})]
+def of_account(db: Db, account_id: int, *, trashed_too: bool = False) -> list[Companion]:
+    rows = db.execute(_OWN, {"account": account_id})
+    return [_companion(row) for row in rows if trashed_too or not row.trashed_at]
 
 
 def change(

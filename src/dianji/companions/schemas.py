@@ -29,4 +29,5 @@ class CompanionView(View):
     persona: str
     user_name: str
     greetings: list[str]
+    is_sample: bool
     lore_entries: int = 0

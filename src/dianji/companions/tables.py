@@ -1,4 +1,4 @@
-from sqlalchemy import Column, LargeBinary, String, Table, UniqueConstraint
+from sqlalchemy import Boolean, Column, LargeBinary, String, Table, UniqueConstraint, false
 
 from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
 from dianji.core.erasable import erasable
@@ -12,6 +12,8 @@ companions = Table(
     # Keys the hashes that stand for words in this companion's index.
     Column("term_key", LargeBinary, nullable=False),
     Column("created_at", Moment, nullable=False),
+    Column("trashed_at", Moment),
+    Column("is_sample", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("account_id", "slug"),
     sqlite_autoincrement=True,
 )

@@ -10,6 +10,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     StringConstraints,
 )
 
@@ -32,6 +33,10 @@ class View(BaseModel):
 
 class Items(View, Generic[T]):
     items: list[T]
+
+
+class Page(Items[T], Generic[T]):
+    next: str | None
 
 
 class Notice(View):
@@ -69,5 +74,6 @@ def _in_utc(moment: datetime) -> datetime:
 
 
 NoNul = AfterValidator(_without_nul)
+Number = Annotated[int, Field(ge=0, lt=2**63)]  # what the databases can compare
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64), NoNul]
 Time = Annotated[AwareDatetime, BeforeValidator(_iso_8601), AfterValidator(_in_utc)]

@@ -1,18 +1,25 @@
-"""Recall: from what was just said to the earlier messages that matter."""
+"""Recall: from what was just said to the earlier messages and the things that matter."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from dianji.accounts.accounts import Account
 from dianji.chat import messages
 from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
+from dianji.core.clock import from_microseconds
 from dianji.core.database import Db
 from dianji.index.embedding import Embedding
 from dianji.index.live import LiveIndexes
+from dianji.memory import finding
+from dianji.memory.finding import FoundThing
 from dianji.memory.readings import Readings
 from dianji.recall import second_stage
 from dianji.recall.query import Hit, Query
 from dianji.recall.second_stage import Said
+
+_SPARE_HITS = 20  # the index also holds what is past, rejected or trashed
 
 
 @dataclass(frozen=True)
@@ -27,33 +34,54 @@ def user_name(account: Account, companion: Companion) -> str:
     return companion.user_name or account.display_name
 
 
+@dataclass(frozen=True)
 class Recaller:
-    def __init__(self, indexes: LiveIndexes, embedding: Embedding, readings: Readings) -> None:
-        self._indexes = indexes
-        self._embedding = embedding
-        self._readings = readings
+    indexes: LiveIndexes
+    embedding: Embedding
+    readings: Readings
 
-    def recall(
-        self,
-        db: Db,
-        account: Account,
-        companion: Companion,
-        query: Query,
-        *,
-        limit: int,
-        wait: bool,
-    ) -> list[Recalled]:
+    def ask(self, db: Db, account: Account, companion: Companion, query: Query) -> "Asked":
+        name = user_name(account, companion)
+        query = replace(query, user_name=name, companion_name=companion.name, zone=account.zone)
+        return Asked(self, db, companion, query)
+
+
+class Asked:
+    """One query, which is encoded once however many indexes it is put to."""
+
+    def __init__(self, recaller: Recaller, db: Db, companion: Companion, query: Query) -> None:
+        self._recaller = recaller
+        self._db = db
+        self._companion = companion
+        self._query = query
+        self._vector = cache(partial(recaller.embedding.query_vector, query.text))
+
+    def thing_hits(self, limit: int, exclude: Collection[int] = ()) -> list[Hit]:
+        """Of any status."""
+        with self._recaller.indexes.open_things(self._db, self._companion) as live:
+            if not live.state.entries:
+                return []
+            query = replace(self._query, vector=self._vector(live.state.encoder), exclude=exclude)
+            return live.index.search(query, limit)
+
+    def things(self, limit: int, exclude: Collection[int] = ()) -> list[FoundThing]:
+        """The strong hits, then what they are related to, then the weak ones."""
+        db, query = self._db, self._query
+        hits = self.thing_hits(3 * limit + _SPARE_HITS, exclude)
+        asked_at = db.now if query.at is None else from_microseconds(query.at)
+        found = finding.in_force(db, hits, query, asked_at)[:limit]
+        strong = [each for each in found if each.hit.strong]
+        brought = finding.related(db, strong, {*exclude, *(each.thing.seq for each in strong)})
+        known = {each.thing.seq for each in (*strong, *brought)}
+        return strong + brought + [each for each in found if each.thing.seq not in known]
+
+    def messages(self, limit: int, *, wait: bool) -> list[Recalled]:
         """Best first, however weak. Without `wait`, the second stage counts only if it has run."""
-        known = self._readings.known(companion.id, query)
+        db, companion, readings = self._db, self._companion, self._recaller.readings
+        known = readings.known(companion.id, self._query)
         count = max(limit, second_stage.READ) if wait or known else limit
-        with self._indexes.open(db, companion) as live:
-            query = replace(
-                query,
-                vector=self._embedding.query_vector(query.text, live.state.encoder),
-                user_name=user_name(account, companion),
-                companion_name=companion.name,
-                zone=account.zone,
-            )
+        with self._recaller.indexes.open(db, companion) as live:
+            query = replace(self._query, vector=self._vector(live.state.encoder))
             hits = live.index.search(query, count)
             beside = live.index.neighbours([hit.id for hit in hits])
         wanted = {hit.id for hit in hits}.union(*beside.values())
@@ -66,7 +94,7 @@ class Recaller:
 
         if wait:
             passages = second_stage.to_read(query, hits, {hit.id: said(hit.id) for hit in hits})
-            known = self._readings.read(companion.id, query, passages)
+            known = readings.read(companion.id, query, passages)
         return [
             Recalled(
                 hit, found[hit.id], tuple(found[seq] for seq in beside[hit.id] if seq in found)

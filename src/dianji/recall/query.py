@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Reason = Literal[
-    "words", "meaning", "topic", "time", "surroundings", "context", "speaker", "reading"
+    "words", "meaning", "topic", "time", "surroundings", "context", "speaker", "reading", "relation"
 ]
 
 

@@ -133,11 +133,16 @@ def _named(folded: str, said_on: date) -> tuple[int, int]:
     return 0, 0
 
 
+def bare(folded: str) -> str:
+    return _PADDING.sub("", folded)
+
+
 def fingerprint(folded: str, key: bytes) -> int:
     """Equal for texts that differ only in spacing and punctuation, unless only one asks."""
-    bare = _PADDING.sub("", folded).encode()
     asks = bytes([is_question(folded)])
-    return int.from_bytes(blake2s(_secret(key) + asks + bare).digest()[:8], "little")
+    return int.from_bytes(
+        blake2s(_secret(key) + asks + bare(folded).encode()).digest()[:8], "little"
+    )
 
 
 def term_ids(wanted: Iterable[str], key: bytes) -> NDArray[np.uint32]:

@@ -17,6 +17,7 @@ _PHRASES: dict[Language, dict[Reason, str]] = {
         "reading": "reads as an answer",
         "surroundings": "the messages around it match",
         "context": "fits what you were just talking about",
+        "relation": "related to another hit",
         "speaker": "said by the one you asked about",
     },
     "zh": {
@@ -27,6 +28,7 @@ _PHRASES: dict[Language, dict[Reason, str]] = {
         "reading": "读起来像是答案",
         "surroundings": "前后的消息相关",
         "context": "和刚才聊的有关",
+        "relation": "和想起的另一条有关联",
         "speaker": "正是你问到的人说的",
     },
 }

@@ -13,8 +13,9 @@ from dianji.core.database import Db
 from dianji.core.errors import Conflict
 from dianji.core.feed import Feed
 from dianji.core.settings import Settings
+from dianji.memory import heeding
 from dianji.providers.choice import Choices
-from dianji.replies import replies
+from dianji.replies import replies, withdrawing
 from dianji.replies.replies import Reply
 from dianji.replies.schemas import DraftEvent, Send
 
@@ -39,6 +40,7 @@ class Asking:
             return known, False
         awaits = sent.reply != "none"
         message = messages.append(db, companion, "user", sent.text, id=sent.id, awaits_reply=awaits)
+        heeding.heed(db, companion, message)
         if awaits:
             self._ask(db, account, companion, db.now + BURST_WAIT * (sent.reply == "soon"))
         return message, True
@@ -65,9 +67,9 @@ class Asking:
             if not reply.is_open:
                 continue
             draft = self._feed.shown(companion.account_id, "draft", reply.id)
-            if isinstance(draft, DraftEvent) and draft.text:
+            if reply.state == "writing" and isinstance(draft, DraftEvent) and draft.text:
                 replies.add_bubble(db, companion, reply, draft.text)
-            wrote = answering.bubble_count(db, reply.id)
+            wrote = answering.bubbles(db, reply.id)
             replies.end(db, companion, reply, "incomplete" if wrote else "stopped")
 
     def retry(self, db: Db, account: Account, companion: Companion) -> None:
@@ -78,7 +80,7 @@ class Asking:
         if not current or current[-1].state == "done":
             raise Conflict("nothing_to_retry", "The last reply did not fail.")
         reply = current[-1]
-        answering.withdraw(db, companion, reply.id, keep_hidden=True)
+        withdrawing.hide(db, companion, reply)
         again = self._fresh(db, account, reply, db.now)
         replies.move(
             db, companion, reply, "waiting", version=reply.version + 1, asked_at=db.now, **again

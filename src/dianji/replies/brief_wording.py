@@ -7,13 +7,15 @@ nothing was.
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
-from dianji.core.words import SITTING_GAP, Language
+from dianji.core.words import SITTING_GAP, Language, Role
+from dianji.memory import marks
+from dianji.memory.lines import SPEAKERS
 from dianji.providers.prompts import Prompt, Turn
 from dianji.recall.cues import TELLING, subject_terms
 from dianji.recall.terms import fold, is_question, terms
-from dianji.replies.wording import Cast, Quote, as_data
+from dianji.replies.wording import Cast, Known, Quote, as_data
 
 PERSONA_CHARACTERS = 200
 QUESTION_BYTES = 200
@@ -32,6 +34,7 @@ _PHRASES: dict[str, dict[Language, str]] = {
         "en": "On {at:%d %B} you said: {text}",
         "zh": "{at.month}月{at.day}日你说：{text}",
     },
+    "fact": {"en": "My {attribute}: {value}.", "zh": "我的{attribute}：{value}。"},
     "asked": {"en": "What do you remember about me?", "zh": "关于我，你记得什么？"},
     "told": {"en": "I told you: {text}", "zh": "我跟你说过：{text}"},
     "forgot": {
@@ -64,6 +67,7 @@ _PERSON = re.compile(r"\b(?:i am|i was|i'm|i|me|my|mine|myself)\b|[我你]", re.
 class Brief:
     frame_tokens = 200  # the added exchange
     opening: str | None = None  # shown its greeting, it repeats it in every reply
+    asks_for_markers = False
 
     def __init__(self, language: Language) -> None:
         self._say = {name: phrase[language] for name, phrase in _PHRASES.items()}
@@ -79,9 +83,31 @@ class Brief:
         at = quote.at.astimezone(cast.now.tzinfo)
         return self._say[quote.role].format(at=at, text=as_data(quote.text))
 
+    def known(self, cast: Cast, known: Known) -> str:
+        return self.quote(cast, self._as_said(known))
+
+    def _as_said(self, known: Known) -> Quote:
+        """It follows a sentence better than a table."""
+        thing, said, text = known.thing, known.thing.content, known.text
+        if thing.kind == "fact" and said.keys.attribute.key == "note":
+            text = said.text
+        elif thing.kind == "fact" and said.subject in SPEAKERS:
+            text = self._say["fact"].format(attribute=said.attribute, value=said.text)
+        is_own = thing.kind == "diary" or said.subject == "companion"
+        role: Role = known.message.role if known.message else "companion" if is_own else "user"
+        return Quote(thing.at, thing.seq, role, text)
+
     def ending(
-        self, cast: Cast, last_at: datetime | None, quotes: Sequence[Quote], said: str
+        self,
+        cast: Cast,
+        last_at: datetime | None,
+        quotes: Sequence[Quote],
+        said: str,
+        known: Sequence[Known] = (),
     ) -> Prompt:
+        # It cannot heed a mark, so it is told only what is sure and true now.
+        sure = [k for k in known if not marks.of(k.thing, cast.now, UTC, "en")]
+        quotes = [*map(self._as_said, sure[:1]), *quotes]
         lead_in: tuple[Turn, ...] = ()
         if _asks_about_the_past(said):
             quotes = [each for each in quotes if _may_answer(said, each.text)]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 MARKERS = ("fav", "sticker", "remember", "remind")
 
@@ -9,9 +10,17 @@ _OPEN_THOUGHT = ("<think>", "<thinking>", "<thought>")
 _CLOSE_THOUGHT = ("</think>", "</thinking>", "</thought>")
 # Written as code, a tag is only being talked about.
 _MENTIONS = tuple(f"`{tag}`" for tag in (*_OPEN_THOUGHT, *_CLOSE_THOUGHT))
-_OPEN_MARKER = tuple(f"[[{name}{colon}" for name in MARKERS for colon in ":：")
+_OPEN_MARKER = {
+    f"{brackets}{name}{colon}": name
+    for name in MARKERS
+    for brackets in ("[[", "[[ ", "【【")
+    for colon in (":", "：", " :", "|", " |")
+} | {"[[remember ": "remember", "[[记住:": "remember", "[[记住：": "remember"}
+_EMPTY_MARKER = {f"[[{name}]]": name for name in MARKERS}
+_OPEN_LOOSE_MARKER = {f"[{name}{colon}": name for name in ("fav", "remember") for colon in ":："}
 # A marker that the model forgot to close must not swallow the rest of the reply.
-_CLOSE_MARKER = ("]]", "\n\n")
+_CLOSE_MARKER = ("]]]", "]]", "】】", "\n\n")
+_LONGEST_MARKER = 8000
 
 
 class _Stops:
@@ -19,16 +28,26 @@ class _Stops:
 
     def __init__(self, *stops: str) -> None:
         beginnings = {stop[:length] for stop in stops for length in range(1, len(stop))}
-        self.whole = re.compile("|".join(map(re.escape, stops)), re.IGNORECASE | re.ASCII)
+        self.whole = re.compile(
+            "|".join(map(re.escape, sorted(stops, key=len, reverse=True))), re.IGNORECASE | re.ASCII
+        )
         self.begun = re.compile(
             f"(?:{'|'.join(map(re.escape, beginnings))})?\\Z", re.IGNORECASE | re.ASCII
         )
         self.longest = max(map(len, stops))
 
 
-_SPEECH = _Stops(*_OPEN_THOUGHT, *_CLOSE_THOUGHT, *_OPEN_MARKER, *_MENTIONS)
+_SPEECH = _Stops(
+    *_OPEN_THOUGHT, *_CLOSE_THOUGHT, *_OPEN_MARKER, *_EMPTY_MARKER, *_OPEN_LOOSE_MARKER, *_MENTIONS
+)
 _THOUGHT = _Stops(*_CLOSE_THOUGHT)
 _MARKER = _Stops(*_CLOSE_MARKER)
+_LOOSE_MARKER = _Stops("]]", "]", "\n\n")
+
+
+class Marker(NamedTuple):
+    name: str
+    body: str
 
 
 @dataclass
@@ -47,6 +66,13 @@ class Cleaner:
         self._has_thought = False
         self._inside = _SPEECH
         self._unread = ""
+        self._open = Marker("", "")
+        self._markers: list[Marker] = []
+
+    def take_markers(self) -> list[Marker]:
+        """Those that have been closed since the last call."""
+        taken, self._markers = self._markers, []
+        return taken
 
     def feed(self, chunk: str) -> Cleaned:
         cleaned = Cleaned()
@@ -67,13 +93,16 @@ class Cleaner:
 
     def finish(self) -> str:
         """What is left, once the model has ended its reply by itself."""
+        if self._inside is not _SPEECH and (stop := self._inside.whole.match(self._unread)):
+            self._cross(stop[0], Cleaned())  # it was waited for, in case it grew longer
+            self._unread = self._unread[stop.end() :]
         rest = self._unread if self._inside is _SPEECH else ""
         return "".join(self._held or ()) + rest
 
     def _pass(self, text: str, cleaned: Cleaned) -> None:
         if self._inside is not _SPEECH:
-            return
-        if self._held is None:
+            self._open = self._open._replace(body=(self._open.body + text)[:_LONGEST_MARKER])
+        elif self._held is None:
             cleaned.text += text
         else:
             self._held.append(text)
@@ -81,14 +110,21 @@ class Cleaner:
     def _cross(self, written: str, cleaned: Cleaned) -> None:
         stop = written.lower()
         if self._inside is not _SPEECH:
+            is_whole = not stop.isspace() and len(self._open.body) < _LONGEST_MARKER
+            if self._inside is not _THOUGHT and is_whole:
+                self._markers.append(self._open)
             self._inside = _SPEECH
             self._pass(stop if stop.isspace() else "", cleaned)
         elif stop in _MENTIONS:
             self._pass(written, cleaned)
         elif stop in _OPEN_MARKER:
-            self._inside = _MARKER
+            self._inside, self._open = _MARKER, Marker(_OPEN_MARKER[stop], "")
+        elif stop in _OPEN_LOOSE_MARKER:
+            self._inside, self._open = _LOOSE_MARKER, Marker(_OPEN_LOOSE_MARKER[stop], "")
+        elif stop in _EMPTY_MARKER:
+            self._markers.append(Marker(_EMPTY_MARKER[stop], ""))
         elif stop in _OPEN_THOUGHT:
             self._inside, self._has_thought = _THOUGHT, True
         elif not self._has_thought:
             self.bare_reasoning = self._has_thought = cleaned.take_back = True
-            cleaned.text, self._held = "", None
+            cleaned.text, self._held, self._markers = "", None, []

@@ -1,11 +1,14 @@
 """What a device is told of each event in a chat."""
 
+from collections.abc import Callable
+
 from dianji.chat import messages
 from dianji.chat.schemas import MessageView
 from dianji.companions import companions
 from dianji.core.database import Db
 from dianji.core.events import Event
 from dianji.core.feed import Describe
+from dianji.core.schemas import View
 from dianji.replies import replies
 from dianji.replies.schemas import (
     CompanionEvent,
@@ -16,34 +19,42 @@ from dianji.replies.schemas import (
 )
 
 
-def _slug(db: Db, event: Event) -> str:
-    return companions.get(db, event.companion_id).slug
+def _companion(db: Db, event: Event, slug: str) -> CompanionEvent:
+    return CompanionEvent(companion=slug)
 
 
-def _companion(db: Db, event: Event) -> CompanionEvent:
-    return CompanionEvent(companion=_slug(db, event))
-
-
-def _message(db: Db, event: Event) -> MessageEvent | None:
+def _message(db: Db, event: Event, slug: str) -> MessageEvent | None:
     message = messages.by_seq(db, [event.subject]).get(event.subject)
     if message is None:
         return None
-    return MessageEvent(companion=_slug(db, event), message=MessageView.model_validate(message))
+    return MessageEvent(companion=slug, message=MessageView.model_validate(message))
 
 
-def _reply(db: Db, event: Event) -> ReplyEvent:
+def _reply(db: Db, event: Event, slug: str) -> ReplyEvent:
     reply = ReplyView.model_validate(replies.get(db, event.subject))
-    return ReplyEvent(companion=_slug(db, event), reply=reply)
+    return ReplyEvent(companion=slug, reply=reply)
 
 
-def _withdrawn(db: Db, event: Event) -> WithdrawnEvent:
-    return WithdrawnEvent(companion=_slug(db, event), reply_id=event.subject)
+def _withdrawn(db: Db, event: Event, slug: str) -> WithdrawnEvent:
+    return WithdrawnEvent(companion=slug, reply_id=event.subject)
+
+
+def _in_a_chat(describe: Callable[[Db, Event, str], View | None]) -> Describe:
+    def if_still_here(db: Db, event: Event) -> View | None:
+        companion = companions.find(db, event.companion_id)
+        if companion is None or companion.trashed_at:
+            return None
+        return describe(db, event, companion.slug)
+
+    return if_still_here
 
 
 DESCRIBERS: dict[str, Describe] = {
-    "companion": _companion,
-    "history": _companion,
-    "message": _message,
-    "reply": _reply,
-    "withdrawn": _withdrawn,
+    "companions": lambda db, event: View(),
+    "companion": _in_a_chat(_companion),
+    "history": _in_a_chat(_companion),
+    "memory": _in_a_chat(_companion),
+    "message": _in_a_chat(_message),
+    "reply": _in_a_chat(_reply),
+    "withdrawn": _in_a_chat(_withdrawn),
 }

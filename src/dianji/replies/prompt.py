@@ -1,8 +1,6 @@
 """Builds a prompt within its budget: what never changes first, and what always does last."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from dianji.accounts.accounts import Account
@@ -11,22 +9,24 @@ from dianji.companions.companions import Companion
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
-from dianji.core.words import SITTING_GAP, Language
-from dianji.memory.recalling import Recalled, Recaller, user_name
-from dianji.providers.chat_models import Chosen
-from dianji.providers.choice import Remote
+from dianji.core.words import SITTING_GAP
+from dianji.memory import core_memory
+from dianji.memory.core_memory import Core
+from dianji.memory.recalling import Recaller, user_name
+from dianji.memory.things import Thing
+from dianji.memory.tracing import Seen
 from dianji.providers.prompts import Prompt, Turn
-from dianji.recall.excerpt import excerpt
 from dianji.recall.query import Query
-from dianji.replies import budget, window
-from dianji.replies.brief_wording import Brief
+from dianji.replies import budget, marking, recollection, window
 from dianji.replies.budget import tokens
+from dianji.replies.held import Held
 from dianji.replies.notices import notice
-from dianji.replies.wording import CUT, Cast, Full, Quote, Wording
+from dianji.replies.recollection import QUOTE_TOKENS, THING_TOKENS
+from dianji.replies.shapes import Shape
+from dianji.replies.window import Window
+from dianji.replies.wording import CUT, Cast
 
 LEAST_ROOM = 100
-RECALL_TOKENS = 800
-QUOTE_BYTES = 480
 QUERY_TOKENS = 500
 CONTEXT_MESSAGES = 4
 
@@ -39,75 +39,43 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Shape:
-    """How much a prompt may hold."""
-
-    wording: Wording
-    language: Language
-    budget: int
-    recent_messages: int
-    hits: int
-    hits_with_neighbours: int
-    # The tokens that the model counts for each that we estimate.
-    ratio: float = 1
-    waits_for_second_stage: bool = False
-    # The built-in model overlooks even what was just said, unless it is recalled.
-    recalls_recent: bool = False
-
-
-@dataclass(frozen=True)
 class Built:
     prompt: Prompt
     window_moved_to: Position | None
-    held: dict[str, list[int]]
+    core: Core
+    held: Held
+    seen: Seen
     shortened: bool
 
     @property
     def tokens(self) -> int:
-        return tokens(self.prompt.system) + sum(tokens(turn.text) for turn in self.prompt.turns)
-
-
-def shape_for(chosen: Chosen, language: Language) -> Shape:
-    if isinstance(chosen.model, Remote):
-        most, ratio = chosen.model.budget, chosen.traits.token_ratio
-        return Shape(Full(language), language, most, 200, 8, hits_with_neighbours=3, ratio=ratio)
-    language = chosen.model.language or language
-    return Shape(
-        Brief(language), language, 800, 6, hits=2, hits_with_neighbours=0, recalls_recent=True
-    )
+        return _tokens(self.prompt)
 
 
 def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     account, companion, wording = scene.account, scene.companion, shape.wording
     now = db.now.astimezone(account.zone)
     cast = Cast(companion.name, companion.persona, user_name(account, companion), now)
-    fixed = tokens(wording.system(cast)) + wording.frame_tokens
+    instructions = wording.system(cast)
+    fixed = tokens(instructions) + wording.frame_tokens
     if shape.budget - fixed < LEAST_ROOM:
         too_long = notice("no_room", account.language)
         raise Invalid(too_long.code, too_long.detail)
     # The ratio never stops a call, since only a call can correct it.
     room = max(int(shape.budget / shape.ratio) - fixed, LEAST_ROOM)
-    # Recall's share is set aside whether used or not, so that it never moves the window.
-    recall_room = min(RECALL_TOKENS, room // 3)
-    room -= recall_room
+    # These shares are set aside whether used or not, so that they never move the window.
+    core_room = min(core_memory.CAP, room // 5) if shape.has_core else 0
+    recall_room = min(QUOTE_TOKENS + THING_TOKENS, room // 3)
+    room -= core_room + recall_room
 
     whole = [each.text for each in scene.awaiting]
-    said = budget.share(whole, room, CUT[shape.language])
+    said = list(filter(None, budget.share(whole, room, CUT[shape.language])))
+    recent, earlier, marked = _recent(db, scene, shape, cast, room - sum(map(tokens, said)))
+    core = Core([], [], is_rewritten=False)
+    if core_room and shape.hits:
+        core = core_memory.for_prompt(db, companion.id, core_room, may_change=bool(recent.moved_to))
+        cast = replace(cast, core=tuple(map(recollection.as_known, core.facts)))
 
-    def written(before: Message | None, message: Message) -> str:
-        new_sitting = before is None or message.at - before.at > SITTING_GAP
-        stamped = new_sitting and message.role == "user"
-        return wording.stamp(cast, message.at) + message.text if stamped else message.text
-
-    recent = window.read(
-        db,
-        companion.id,
-        before=scene.awaiting,
-        room=room - sum(map(tokens, filter(None, said))),
-        most_messages=shape.recent_messages,
-        longest=shape.budget // 4,
-        cost=lambda before, message: tokens(written(before, message)),
-    )
     in_view = [each.seq for each in (*recent.messages, *scene.awaiting)]
     query = Query(
         budget.shorten("\n".join(whole), QUERY_TOKENS, "\n"),
@@ -115,56 +83,63 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
         at=to_microseconds(db.now),
         exclude=frozenset(in_view[len(recent.messages) :] if shape.recalls_recent else in_view),
     )
-    quotes = _quotes(_recall(db, recaller, scene, shape, query), query, cast, wording, recall_room)
+    asked = recaller.ask(db, account, companion, query)
+    found = recollection.gather(asked, query, core, cast, shape, recall_room)
 
     last_at = recent.messages[-1].at if recent.messages else None
-    ending = wording.ending(cast, last_at, quotes, "\n\n".join(filter(None, said)))
-    earlier = [
-        Turn("user" if message.role == "user" else "assistant", written(before, message))
-        for before, message in zip([None, *recent.messages], recent.messages, strict=False)
-        if not message.text.isspace()
-    ]
-    return Built(
-        Prompt(ending.system, _alternating([*earlier, *ending.turns], wording.opening)),
-        recent.moved_to,
-        held={"recent": in_view, "recalled": [each.seq for each in quotes]},
-        shortened=said != whole,
+    ending = wording.ending(cast, last_at, found.quotes, "\n\n".join(said), found.known)
+    prompt = Prompt(ending.system, _alternating([*earlier, *ending.turns], wording.opening))
+    known = [each.thing for each in found.known]
+    quoted = [Message(q.seq, "", q.role, q.at, None, q.text) for q in sorted(found.quotes)]
+    quoted += [each.message for each in found.known if each.message]
+    held = Held(
+        recent=in_view,
+        recalled=[each.seq for each in quoted],
+        core=[each.seq for each in core.facts],
+        things=[each.seq for each in known],
+        marked=[each.seq for each in marked],
+        tokens=_tokens(prompt),
+    )
+    things = [*core.facts, *known, *marked]
+    seen = Seen(scene.awaiting, recent.messages, quoted, things, instructions)
+    return Built(prompt, recent.moved_to, core, held, seen, shortened=said != whole)
+
+
+def _recent(
+    db: Db, scene: Scene, shape: Shape, cast: Cast, room: int
+) -> tuple[Window, list[Turn], list[Thing]]:
+    """The window, its turns, and the things that they show as markers."""
+    most = shape.recent_messages
+    latest = window.read(db, scene.companion.id, scene.awaiting, most, longest=shape.budget // 4)
+    bubbles = [each.seq for each in latest if each.reply_id and shape.wording.asks_for_markers]
+    marked = marking.surviving(db, bubbles)
+
+    def turns(messages: list[Message]) -> list[Turn]:
+        written = []
+        for before, each in zip([None, *messages], messages, strict=False):
+            if each.role == "companion":
+                text = marking.written(each, marked.get(each.seq, ()), scene.account.zone)
+                written.append(Turn("assistant", text))
+            elif before is None or each.at - before.at > SITTING_GAP:
+                written.append(Turn("user", shape.wording.stamp(cast, each.at) + each.text))
+            else:
+                written.append(Turn("user", each.text))
+        return written
+
+    earlier = turns(latest)
+    costs = [tokens(each.text) for each in earlier]
+    recent = window.fit(latest, costs, room, most, end=scene.awaiting[0].position)
+    if recent.moved_to:
+        earlier = turns(recent.messages)
+    return (
+        recent,
+        [t for t, m in zip(earlier, recent.messages, strict=True) if not m.text.isspace()],
+        [thing for each in recent.messages for thing in marked.get(each.seq, ())],
     )
 
 
-def _recall(db: Db, recaller: Recaller, scene: Scene, shape: Shape, query: Query) -> list[Message]:
-    """The strong hits, best first, and then their neighbours."""
-    found: Sequence[Recalled] = ()
-    if shape.hits:
-        found = recaller.recall(
-            db,
-            scene.account,
-            scene.companion,
-            query,
-            limit=shape.hits,
-            wait=shape.waits_for_second_stage,
-        )
-    strong = [each for each in found if each.hit.strong]
-    wanted = [each.message for each in strong] + [
-        n for each in strong[: shape.hits_with_neighbours] for n in each.neighbours
-    ]
-    # An archive's wrong dates must not come back as things that were said tomorrow.
-    past = (each for each in dict.fromkeys(wanted) if each.at - db.now < timedelta(days=1))
-    return [each for each in past if each.seq not in query.exclude]
-
-
-def _quotes(
-    wanted: Iterable[Message], query: Query, cast: Cast, wording: Wording, room: int
-) -> list[Quote]:
-    """As many as fit."""
-    quotes = []
-    for each in wanted:
-        quote = Quote(each.at, each.seq, each.role, excerpt(each.text, query.text, QUOTE_BYTES))
-        cost = tokens(wording.quote(cast, quote))
-        if cost <= room and quote.text.strip():
-            quotes.append(quote)
-            room -= cost
-    return quotes
+def _tokens(prompt: Prompt) -> int:
+    return tokens(prompt.system) + sum(tokens(turn.text) for turn in prompt.turns)
 
 
 def _alternating(turns: list[Turn], opening: str | None) -> tuple[Turn, ...]:

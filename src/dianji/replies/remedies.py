@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from dianji.providers.chat_models import Chosen
 from dianji.providers.failures import FailureCode, ProviderFailure
-from dianji.replies.prompt import Shape
+from dianji.replies.shapes import Shape
 
 TRIES_WHEN_BUSY = 3
 LONGEST_PAUSE = 60

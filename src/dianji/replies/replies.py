@@ -17,6 +17,8 @@ from dianji.companions.companions import Companion
 from dianji.core import events, jobs
 from dianji.core.database import Db
 from dianji.core.schemas import Notice
+from dianji.memory import settling
+from dianji.replies.held import Held
 from dianji.replies.schemas import State
 from dianji.replies.tables import replies
 
@@ -65,6 +67,11 @@ def get(db: Db, reply_id: int) -> Reply:
     return Reply(*db.execute(_GET, {"reply": reply_id}).one())
 
 
+def held(db: Db, reply_id: int) -> Held | None:
+    stored = db.scalar(select(replies.c.held).where(replies.c.id == reply_id))
+    return stored and Held.model_validate(stored)
+
+
 def current(db: Db, companion_id: int) -> list[Reply]:
     """The latest reply, after the one that it waits behind, if there is one."""
     found = [Reply(*row) for row in db.execute(_LAST_TWO, {"companion": companion_id})]
@@ -78,7 +85,7 @@ def create(db: Db, companion: Companion, **values: object) -> Reply:
     return reply
 
 
-def record(db: Db, reply: Reply, **values: object) -> None:
+def record(db: Db, /, reply: Reply, **values: object) -> None:
     """Change what devices are not shown."""
     db.execute(_UPDATE, {"reply": reply.id, **values})
 
@@ -103,9 +110,12 @@ def move(
     return replace(reply, **values)
 
 
-def add_bubble(db: Db, companion: Companion, reply: Reply, text: str) -> None:
-    messages.append(db, companion, "companion", text, reply_id=reply.id, version=reply.version)
+def add_bubble(db: Db, companion: Companion, reply: Reply, text: str) -> int:
+    """Answers its seq."""
+    part_of = {"reply_id": reply.id, "version": reply.version}
+    bubble = messages.append(db, companion, "companion", text, id=None, **part_of)
     answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
+    return bubble.seq
 
 
 def end(
@@ -113,7 +123,8 @@ def end(
 ) -> None:
     """End a reply and its job, and let the one behind it go."""
     is_empty_retry = reply.version > 1 and state in ("failed", "stopped")
-    if is_empty_retry and answering.bring_back(db, companion, reply.id):
+    if is_empty_retry and (seqs := answering.bring_back(db, companion, reply.id)):
+        settling.after_messages(db, companion, seqs)
         answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
         state = "incomplete"
     move(db, companion, reply, state, problem)

@@ -8,10 +8,10 @@ from dianji.companions import companions
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
 from dianji.core.parts import TheDatabase, part
-from dianji.core.schemas import Items
-from dianji.replies import replies
+from dianji.core.schemas import Items, Number
+from dianji.replies import replies, why
 from dianji.replies.asking import Asking
-from dianji.replies.schemas import ReplyView, Send
+from dianji.replies.schemas import ReplyView, Send, Why
 
 router = APIRouter(prefix="/api/companions/{slug}", tags=["messages"])
 
@@ -27,7 +27,7 @@ def send_message(
     asking: TheAsking,
     database: TheDatabase,
 ) -> MessageView:
-    """201 for a new message, and 200 for an id that is stored already."""
+    """201 for a new message, 200 for an id that is stored already, and 410 for an erased one."""
     with database.write(account.id) as db:
         message, is_new = asking.send(db, account, companions.by_slug(db, account.id, slug), body)
     response.status_code = 201 if is_new else 200
@@ -76,6 +76,13 @@ def retry_reply(
         companion = companions.by_slug(db, account.id, slug)
         asking.retry(db, account, companion)
         return _current(db, companion)
+
+
+@router.get("/replies/{id}/why")
+def explain_reply(slug: str, id: Number, account: Caller, database: TheDatabase) -> Why:
+    """What its prompt held, and the tokens that it used."""
+    with database.read() as db:
+        return why.explain(db, account.language, companions.by_slug(db, account.id, slug).id, id)
 
 
 def _current(db: Db, companion: Companion) -> Items[ReplyView]:

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from dianji.chat.schemas import MessageId, MessageView, TypedText
 from dianji.core.schemas import Body, Notice, View
+from dianji.memory.views import ThingView
 
 State = Literal["waiting", "writing", "done", "incomplete", "stopped", "failed"]
 
@@ -39,3 +40,18 @@ class WithdrawnEvent(CompanionEvent):
 class DraftEvent(CompanionEvent):
     reply_id: int
     text: str
+
+
+class Why(View):
+    """What a reply's prompt held, as far as it is still here."""
+
+    core: list[ThingView]
+    things: list[ThingView] = Field(description="Recalled, or newer than core memory.")
+    recalled: list[MessageView]
+    recent: int = Field(description="How many of the latest messages were in view.")
+    gone: int = Field(description="How much of it has been trashed or erased since.")
+    remembered: list[ThingView] = Field(description="What the reply's markers wrote.")
+    estimated_tokens: int | None
+    input_tokens: int | None = Field(description="As the provider counted them, if it did.")
+    cached_tokens: int | None
+    output_tokens: int | None

@@ -4,17 +4,16 @@ import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
-from dianji.chat import answering
-from dianji.companions.companions import Companion
 from dianji.core.database import Db
 from dianji.core.feed import Feed
 from dianji.core.jobs import Job
 from dianji.core.schemas import Notice
 from dianji.providers.failures import ProviderFailure
 from dianji.providers.prompts import Piece, StillWaiting, Usage
-from dianji.replies import replies
+from dianji.replies import replies, withdrawing
 from dianji.replies.bubbles import Splitter
 from dianji.replies.cleaning import Cleaner
+from dianji.replies.marking import Marking
 from dianji.replies.replies import Reply
 from dianji.replies.schemas import DraftEvent
 
@@ -23,12 +22,11 @@ DRAFT_SECONDS = 0.04
 
 
 class Speech:
-    def __init__(
-        self, job: Job, feed: Feed, companion: Companion, reply: Reply, *, hold: bool
-    ) -> None:
+    def __init__(self, job: Job, feed: Feed, marking: Marking, reply: Reply, *, hold: bool) -> None:
         self._job = job
         self._feed = feed
-        self._companion = companion
+        self._marking = marking
+        self._companion = marking.companion
         self._reply = reply
         self._splitter = Splitter()
         self._characters = 0
@@ -37,7 +35,7 @@ class Speech:
         self._drafted_at = 0.0
         self.cleaner = Cleaner(hold=hold)
         self.usage: Usage | None = None
-        self.bubbles = 0
+        self._last_stored: int | None = None
         # The bubbles still to be stored, together with the reply's end.
         self.last: list[str] = []
 
@@ -53,7 +51,9 @@ class Speech:
                     elif isinstance(piece, StillWaiting):
                         await self._note(still_waiting)
                     else:
-                        await self._take(piece)
+                        # Line by line, so that a marker goes with the bubble that holds it.
+                        for line in piece.splitlines(keepends=True):
+                            await self._take(line)
         except ProviderFailure as failure:
             self.last = self._splitter.finish()
             return failure
@@ -64,11 +64,14 @@ class Speech:
 
     @property
     def has_spoken(self) -> bool:
-        return bool(self.bubbles or self.last)
+        return bool(self._last_stored or self.last)
 
     def add_bubbles(self, db: Db, texts: Sequence[str]) -> None:
+        """With what the markers so far have asked."""
         for text in texts:
-            replies.add_bubble(db, self._companion, self._reply, text)
+            self._last_stored = replies.add_bubble(db, self._companion, self._reply, text)
+        if self._last_stored:
+            self._marking.apply(db, self.cleaner.take_markers(), self._last_stored)
 
     async def _take(self, chunk: str) -> None:
         if self._noted:
@@ -83,14 +86,13 @@ class Speech:
             # Stop stores the draft, which must therefore never repeat a stored bubble.
             self._hide_draft()
             await self._job.step(self.add_bubbles, finished)
-            self.bubbles += len(finished)
         if cleaned.text or cleaned.take_back:
             self._schedule_draft()
 
     async def _take_back(self) -> None:
         self._hide_draft()
-        self._splitter, self.bubbles, self._characters = Splitter(), 0, 0
-        await self._job.step(answering.withdraw, self._companion, self._reply.id, keep_hidden=False)
+        self._splitter, self._last_stored, self._characters = Splitter(), None, 0
+        await self._job.step(withdrawing.discard, self._companion, self._reply)
 
     async def _note(self, notice: Notice | None) -> None:
         self._noted = notice is not None

@@ -19,7 +19,7 @@ replies = Table(
     # One of our own sentences, never the provider's words.
     Column("problem_code", String),
     Column("problem_detail", String),
-    # What the prompt held, by each message's seq; never the text.
+    # A `Held`.
     Column("held", JSON),
     Column("input_tokens", BigInteger),
     Column("output_tokens", BigInteger),

@@ -1,6 +1,6 @@
 """The recent messages in a prompt. Their start moves rarely and far, so caches keep hitting."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate
@@ -25,30 +25,23 @@ class Window:
 
 
 def read(
-    db: Db,
-    companion_id: int,
-    *,
-    before: Sequence[Message],
-    room: int,
-    most_messages: int,
-    longest: int,
-    cost: Callable[[Message | None, Message], int],
-) -> Window:
-    """What fits in `room` tokens, ahead of the messages that are being answered."""
+    db: Db, companion_id: int, apart: Sequence[Message], most: int, *, longest: int
+) -> list[Message]:
+    """From the window's start, but for those being answered. One more than `most` may come."""
     start = Position(*db.execute(_START, {"companion": companion_id}).first() or BEGINNING)
     most_bytes = longest * BYTES_PER_TOKEN
-    recent = history.recent(
-        db, companion_id, start, before, limit=most_messages + 1, most_bytes=most_bytes
-    )
-    recent = [
-        _marked(each) if len(each.text.encode()) > most_bytes - 4 else each for each in recent
-    ]
-    costs = list(map(cost, [None, *recent], recent))
-    if len(recent) <= most_messages and sum(costs) <= room:
+    recent = history.recent(db, companion_id, start, apart, limit=most + 1, most_bytes=most_bytes)
+    return [_marked(each) if len(each.text.encode()) > most_bytes - 4 else each for each in recent]
+
+
+def fit(
+    recent: list[Message], costs: Sequence[int], room: int, most: int, *, end: Position
+) -> Window:
+    """What fits in `room` tokens, ahead of the messages that are being answered."""
+    if len(recent) <= most and sum(costs) <= room:
         return Window(recent, None)
-    end = before[0].position
     fitting = sum(total <= room // 2 for total in accumulate(reversed(costs)))
-    kept = recent[len(recent) - min(fitting, most_messages // 2) :]
+    kept = recent[len(recent) - min(fitting, most // 2) :]
     return Window(kept, min(kept[0].position, end) if kept else end)
 
 

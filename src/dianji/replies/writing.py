@@ -15,16 +15,19 @@ from dianji.core.jobs import Job
 from dianji.core.schemas import Notice
 from dianji.core.settings import Settings
 from dianji.inference.catalog import LocalModel
+from dianji.memory import core_memory
 from dianji.memory.recalling import Recaller
 from dianji.providers.chat_models import ChatModels, Chosen
 from dianji.providers.downloads import BUSY, Downloads
 from dianji.providers.failures import ProviderFailure
 from dianji.replies import budget, prompt, remedies, replies, window
+from dianji.replies.marking import Marking
 from dianji.replies.notices import notice, speaks_of_a_crisis
 from dianji.replies.prompt import Built, Scene
 from dianji.replies.rehearsals import Rehearsals
 from dianji.replies.remedies import Attempt
 from dianji.replies.replies import Reply
+from dianji.replies.shapes import shape_for
 from dianji.replies.speech import Speech
 
 MOST_STARTS = 4  # a reply that keeps crashing the job, or the server, is given up
@@ -56,7 +59,7 @@ class Writer:
         )
         language = account.language
         scene = Scene(account, companion, answering.to_answer(db, companion.id))
-        if reply.state == "writing" and answering.bubble_count(db, reply.id):
+        if reply.state == "writing" and answering.bubbles(db, reply.id):
             replies.end(db, companion, reply, "incomplete", notice("interrupted", language))
         elif job.attempts > MOST_STARTS:
             replies.end(db, companion, reply, "failed", notice("internal", language))
@@ -66,6 +69,7 @@ class Writer:
             if reply.due_at <= db.now:
                 last = max(each.seq for each in scene.awaiting)
                 reply = replies.move(db, companion, reply, "writing", answers_up_to=last)
+                replies.record(db, reply, held=None)
             return Writing(self, job, scene, reply, chosen)
         elif self.downloads.chat_model(language).state in (*BUSY, "ready"):
             if reply.problem_code != "downloading":
@@ -93,14 +97,14 @@ class Writing:
         await self.job.step(self._wait_for_burst)
 
     async def _rehearse(self) -> None:
-        shape = prompt.shape_for(self.chosen, self.scene.account.language)
+        shape = shape_for(self.chosen, self.scene.account.language)
         shape = replace(shape, waits_for_second_stage=True)
         with suppress(Problem):  # likewise
             await self.job.database.reading(prompt.build, self.writer.recaller, self.scene, shape)
 
     async def write(self) -> None:
         language = self.scene.account.language
-        attempt: Attempt | None = Attempt(self.chosen, prompt.shape_for(self.chosen, language))
+        attempt: Attempt | None = Attempt(self.chosen, shape_for(self.chosen, language))
         try:
             while attempt:
                 if attempt.pause:
@@ -116,13 +120,16 @@ class Writing:
     async def _try(self, attempt: Attempt) -> Attempt | None:
         """Make one call. Then end the reply, or answer what to try next."""
         writer, chosen, language = self.writer, attempt.chosen, self.scene.account.language
+        if attempt.failures:
+            await self.job.step(replies.record, self.reply, held=None)
         built = await self.job.database.reading(
             prompt.build, writer.recaller, self.scene, attempt.shape
         )
         await writer.models.prepare(chosen)
         await self._count_call(built)
         hold = chosen.traits.bare_reasoning
-        speech = Speech(self.job, writer.feed, self.scene.companion, self.reply, hold=hold)
+        marking = Marking(self.scene.account, self.scene.companion, built.seen)
+        speech = Speech(self.job, writer.feed, marking, self.reply, hold=hold)
         pieces = writer.models.stream(chosen, built.prompt)
         failure = await speech.hear(pieces, chosen.notice("still_waiting", language))
         if failure is None or speech.has_spoken:
@@ -162,7 +169,9 @@ class Writing:
             on_server_model=self.chosen.is_servers,
             reserved=self.reply.reserved_call,
         )
-        replies.record(db, self.reply, held=built.held)
+        replies.record(db, self.reply, held=built.held.model_dump())
+        if built.core.is_rewritten:
+            core_memory.keep(db, self.scene.companion.id, built.held.core)
 
     def _end(
         self, db: Db, chosen: Chosen, built: Built, speech: Speech, failure: ProviderFailure | None

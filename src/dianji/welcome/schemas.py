@@ -12,6 +12,7 @@ class SetUp(Link):
     display_name: Name | None = None
     language: Language | None = None
     time_zone: TimeZone | None = None
+    reflects: bool | None = None
 
 
 class Invited(View):

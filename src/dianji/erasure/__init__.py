@@ -1,0 +1,1 @@
+"""Trash, erase, and what goes with each."""

@@ -1,0 +1,83 @@
+"""The job that erases whatever has had its time in an account's trash."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Table, delete, func, select
+
+from dianji.accounts.tables import accounts
+from dianji.chat.tables import messages
+from dianji.companions import companions
+from dianji.companions.tables import companions as companion_rows
+from dianji.core.database import Db
+from dianji.core.erasable import scrub_afterwards
+from dianji.core.jobs import Job
+from dianji.erasure import erasing, selecting
+from dianji.erasure.trash import KEPT
+from dianji.index.live import LiveIndexes
+from dianji.index.tables import entries, indexes
+from dianji.memory.tables import things
+from dianji.replies.tables import replies
+
+ROWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Emptying:
+    indexes: LiveIndexes
+
+    async def run(self, job: Job) -> None:
+        while await job.step(self._erase_a_share, job):
+            pass
+
+    def _erase_a_share(self, db: Db, job: Job) -> bool:
+        """False when nothing more is due."""
+        expired = db.now - KEPT
+        this_account = accounts.c.id == job.account_id
+        left_at = db.scalar(select(accounts.c.trashed_at).where(this_account))
+        own = companions.of_account(db, job.account_id, trashed_too=True)
+        for companion in own:
+            if any(at and at <= expired for at in (left_at, companion.trashed_at)):
+                self._wear_down(db, companion.id)
+                return True
+            due = selecting.in_trash(db, companion.id, expired, selecting.AT_ONCE)
+            if due.messages or due.things:
+                erasing.erase_share(db, companion, due)
+                return True
+        times = [left_at, *(at for c in own for at in (c.trashed_at, *_oldest(db, c.id)))]
+        if left_at and left_at <= expired:
+            db.execute(delete(accounts).where(this_account))
+            scrub_afterwards(db)
+        elif any(times):
+            job.postpone(db, min(filter(None, times)) + KEPT)
+        else:
+            job.finish(db)
+        return False
+
+    def _wear_down(self, db: Db, companion_id: int) -> None:
+        """The long tables a share at a time, words first; the rest goes with its row."""
+        scrub_afterwards(db)
+        for table in (things, messages, replies):
+            if _delete_some(db, table, table.c.companion_id == companion_id):
+                return
+        own_indexes = select(indexes.c.id).where(indexes.c.companion_id == companion_id)
+        if not _delete_some(db, entries, entries.c.index_id.in_(own_indexes)):
+            db.execute(delete(companion_rows).where(companion_rows.c.id == companion_id))
+            self.indexes.drop(companion_id)
+
+
+def _delete_some(db: Db, table: Table, own: ColumnElement[bool]) -> bool:
+    [key] = table.primary_key
+    some = select(key).where(own).limit(ROWS_AT_ONCE)
+    return bool(db.execute(delete(table).where(key.in_(some))).rowcount)
+
+
+def _oldest(db: Db, companion_id: int) -> list[datetime | None]:
+    return [
+        db.scalar(
+            select(func.min(table.c.trashed_at)).where(
+                table.c.companion_id == companion_id, table.c.trashed_at.is_not(None)
+            )
+        )
+        for table in (messages, things)
+    ]

@@ -1,0 +1,101 @@
+"""Trashing and erasing a whole companion or account. Writes need the account's lock.
+
+Either may hold a million messages. So erasing one only takes it out of reach, as if its time in
+the trash were over, and the job that empties the trash removes it share by share.
+"""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import func, select, update
+
+from dianji.accounts import accounts, credentials
+from dianji.accounts.accounts import Account
+from dianji.accounts.tables import accounts as account_rows
+from dianji.chat.tables import messages
+from dianji.companions import companions
+from dianji.companions.companions import Companion
+from dianji.companions.tables import companions as companion_rows
+from dianji.core import events, jobs
+from dianji.core.database import SERVER, Db
+from dianji.core.errors import Conflict
+from dianji.erasure import trash
+from dianji.erasure.schemas import Going, TrashedCompanion
+from dianji.memory.tables import things
+from dianji.replies import replies
+
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def count(db: Db, own: list[Companion]) -> Going:
+    ids = [each.id for each in own]
+    said, known = (
+        db.execute(select(func.count()).where(table.c.companion_id.in_(ids))).scalar_one()
+        for table in (messages, things)
+    )
+    return Going(messages=said, things=known)
+
+
+def remove_companion(db: Db, companion: Companion, *, erase: bool) -> None:
+    _silence(db, companion)
+    trashed_at = companion.trashed_at or db.now
+    _set(db, companion, **_erased("slug", companion.id) if erase else {"trashed_at": trashed_at})
+    _empty(db, companion.account_id, at_once=erase)
+
+
+def restore_companion(db: Db, companion: Companion) -> Companion:
+    _set(db, companion, trashed_at=None)
+    return companions.get(db, companion.id)
+
+
+def trashed_companions(db: Db, account_id: int) -> list[TrashedCompanion]:
+    return [
+        TrashedCompanion(slug=each.slug, name=each.name, erased_at=each.trashed_at + trash.KEPT)
+        for each in companions.of_account(db, account_id, trashed_too=True)
+        if each.trashed_at and each.trashed_at != LONG_AGO
+    ]
+
+
+def check_may_leave(db: Db, account: Account) -> None:
+    others = select(account_rows.c.id).where(
+        account_rows.c.id != account.id, account_rows.c.trashed_at.is_distinct_from(LONG_AGO)
+    )
+    if account.is_admin and db.scalar(others.limit(1)):
+        detail = "The administrator's account can go only after every other has been erased."
+        raise Conflict("last_to_leave", detail)
+
+
+def remove_account(db: Db, account: Account, *, erase: bool) -> None:
+    for each in companions.of_account(db, account.id):
+        _silence(db, each)
+    db.lock(SERVER)
+    check_may_leave(db, account)
+    values: dict[str, object] = {"trashed_at": db.now}
+    if erase:
+        nameless = {"display_name": "", "sign_in_name": "", "password_hash": None}
+        values = _erased("name", account.id) | nameless
+    accounts.put(db, account.id, values)
+    credentials.revoke_all(db, account.id)
+    db.signal(events.topic(account.id))  # its open event streams end
+    _empty(db, account.id, at_once=erase)
+
+
+def _erased(name: str, id: int) -> dict[str, object]:
+    """Its name is free at once, and nobody can type the one that it gets."""
+    return {name: f"\N{NO-BREAK SPACE}{id}", "trashed_at": LONG_AGO}
+
+
+def _silence(db: Db, companion: Companion) -> None:
+    for reply in reversed(replies.current(db, companion.id)):
+        if reply.is_open:
+            replies.end(db, companion, reply, "stopped")
+
+
+def _set(db: Db, companion: Companion, **values: object) -> None:
+    db.execute(update(companion_rows).where(companion_rows.c.id == companion.id).values(values))
+    events.publish(db, companion.account_id, "companions", companion.id)
+
+
+def _empty(db: Db, account_id: int, *, at_once: bool) -> None:
+    trash.empty_later(db, account_id)
+    if at_once:
+        jobs.reschedule(db, trash.JOB, account_id, db.now)

@@ -1,0 +1,141 @@
+"""Decides what a claimed fact does, and then writes it. Writes need the account's lock."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from dianji.companions.companions import Companion
+from dianji.core.database import Db
+from dianji.memory import keeping, lines, settling, things, time_line
+from dianji.memory.claims import FactClaim
+from dianji.memory.keeping import Origin, Outcome
+from dianji.memory.reading import keys
+from dianji.memory.things import Content, Thing
+from dianji.memory.time_line import Effect, Statement
+
+_NEW = sys.maxsize  # stands for the seq that a claim does not have yet
+_LATELY = timedelta(days=31)
+
+
+def content_of(claim: FactClaim) -> Content:
+    read = keys.read(claim.subject, claim.attribute, claim.value)
+    has_both_ends = claim.valid_at is not None and claim.invalid_at is not None
+    ends = (claim.ended or read.ends or claim.invalid_at is not None) and not has_both_ends
+    return Content(
+        subject=read.subject if read.subject in lines.SPEAKERS else claim.subject,
+        attribute=claim.attribute,
+        text=claim.value,
+        # In "no longer, since May", May is the end.
+        since=None if ends else claim.valid_at,
+        until=claim.invalid_at or (claim.valid_at if ends else None),
+        ends=ends,
+        importance=claim.importance or read.attribute.importance,
+        cues=claim.cues,
+    )
+
+
+def write(db: Db, companion: Companion, claim: FactClaim, origin: Origin) -> Outcome:
+    content = _as_denial(db, companion, claim) or content_of(claim)
+    line = {each.seq: each for each in lines.of(db, companion, content)}
+    standing = lines.statements(line.values())
+    if _is_latest_news(content, standing, origin.said_at):
+        content = content.but(since=None)
+    times = origin.said_at, content.since, content.until
+    new = Statement(_NEW, content.keys.value, *times, content.ends)
+    effect = time_line.effect(standing, new)
+    if effect.decision == "none" and not _is_worth_keeping(new, standing, effect, origin):
+        return Outcome("none", _repeated(db, companion, line[effect.about], content, origin))
+
+    replaced = [line[seq] for seq in effect.shortens]
+    if origin.author != "user" and any(_must_be_asked(each, new) for each in replaced):
+        origin = replace(origin, doubt="conflict")
+    waiting = [each for each in line.values() if each.place == "inbox" and says(each, content)]
+    if origin.doubt and waiting:
+        return Outcome("none", waiting[0])
+    for each in waiting:
+        keeping.mark(db, each, status="replaced")
+    action = "add" if effect.decision == "none" else effect.decision
+    pinned = any(each.pinned for each in replaced)
+    fact = keeping.add(db, companion, "fact", content, origin, action=action, pinned=pinned)
+    if origin.doubt:
+        return Outcome("add", fact)
+    resume(db, companion, fact, effect)
+    return Outcome(effect.decision, fact if effect.about == _NEW else things.get(db, effect.about))
+
+
+def effect_of(db: Db, companion: Companion, candidate: Thing) -> Effect:
+    standing = lines.statements(lines.of(db, companion, candidate.content))
+    return time_line.effect(standing, lines.statement(candidate))
+
+
+def against(db: Db, companion: Companion, candidates: Sequence[Thing]) -> dict[int, list[Thing]]:
+    """For each candidate, the facts that accepting it would end."""
+    found = lines.read(db, companion, (each.content.keys.line for each in candidates))
+    ended = {}
+    for each in candidates:
+        line = found[each.content.keys.line]
+        effect = time_line.effect(lines.statements(line), lines.statement(each))
+        ended[each.seq] = [fact for fact in line if fact.seq in effect.shortens]
+    return ended
+
+
+def resume(db: Db, companion: Companion, stay: Thing, effect: Effect) -> None:
+    """A year abroad must not lose the home that it interrupts."""
+    if effect.resumes:
+        old = things.get(db, effect.resumes)
+        again = old.content.but(since=stay.content.until)
+        origin = Origin(old.author, old.said_at, grounds=[old.seq])
+        resumed = keeping.add(db, companion, "fact", again, origin, pinned=old.pinned)
+        keeping.mark(db, resumed, confirmed=old.confirmed, cut_at=old.cut_at)
+        settling.settle(db, companion, [resumed.seq])
+
+
+def says(fact: Thing, content: Content) -> bool:
+    """Of a fact on the same line: whether it says the same, whatever the times."""
+    return (fact.content.keys.value, fact.content.ends) == (content.keys.value, content.ends)
+
+
+def _as_denial(db: Db, companion: Companion, claim: FactClaim) -> Content | None:
+    """A value denies another only if that is stored: "No Longer Human" is a novel."""
+    if value := keys.without_negation(claim.value):
+        denial = content_of(replace(claim, value=value, ended=True))
+        line = lines.statements(lines.of(db, companion, denial))
+        if any(each.value == denial.keys.value for each in line):
+            return denial
+    return None
+
+
+def _is_latest_news(said: Content, standing: Sequence[Statement], now: datetime) -> bool:
+    """Whether "since this month" would fall behind another value that was only told this month."""
+    if said.since is None or said.until or not now - _LATELY <= said.since <= now:
+        return False
+    undated = (each for each in standing if each.since is None and not each.ends)
+    return any(s.value != said.keys.value and said.since <= s.said_at <= now for s in undated)
+
+
+def _is_worth_keeping(
+    new: Statement, standing: Sequence[Statement], effect: Effect, origin: Origin
+) -> bool:
+    """It changes nothing today, but its date can place news that is told later."""
+    if effect.about == _NEW:
+        return True
+    dated = new.value, new.since, new.until
+    is_told = any((s.value, s.since, s.until) == dated and not s.hidden for s in standing)
+    return origin.author == "user" and bool(new.since or new.until) and not is_told
+
+
+def _must_be_asked(old: Thing, new: Statement) -> bool:
+    # Two values in one breath may well both be true.
+    is_rival = not new.ends and (old.said_at, old.valid_at) == (new.said_at, new.start)
+    return old.confirmed or is_rival
+
+
+def _repeated(db: Db, companion: Companion, fact: Thing, said: Content, origin: Origin) -> Thing:
+    """A model's repeat changes nothing, or a fact would grow by being recalled."""
+    if origin.author != "user" or said.ends:
+        return fact
+    keeping.add_sources(db, fact.seq, origin.sources)
+    keeping.mark(db, fact, confirmed=True)
+    settling.settle(db, companion, [fact.seq])
+    return things.get(db, fact.seq)

@@ -1,0 +1,103 @@
+"""Takes in what a model claims, as far as it can be trusted. Writes need the account's lock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import bindparam, select
+
+from dianji.companions.companions import Companion
+from dianji.core.database import Db
+from dianji.memory import experiences, facts, keeping, lines, things, tracing
+from dianji.memory.claims import ExperienceClaim, FactClaim
+from dianji.memory.keeping import Origin, Outcome
+from dianji.memory.tables import spent
+from dianji.memory.things import Thing
+from dianji.memory.tracing import Seen, Trace, Words
+from dianji.memory.words import Author, Doubt
+from dianji.recall.terms import fold
+
+# The share of a claim's words that the user must have said. An experience is retold more freely.
+_OF_A_VALUE, _OF_AN_EXPERIENCE = 0.5, 0.3
+_SAME_EXPERIENCE = 0.6
+
+_SPENT = select(spent.c.message_seq).where(spent.c.message_seq.in_(bindparam("seqs")))
+
+
+def with_spent(db: Db, seen: Seen) -> Seen:
+    seqs = [each.seq for each in (*seen.new, *seen.recent, *seen.recalled)]
+    return replace(seen, spent=frozenset(db.scalars(_SPENT, {"seqs": seqs})))
+
+
+@dataclass(frozen=True)
+class Learner:
+    companion: Companion
+    user_name: str
+    author: Author
+    seen: Seen
+    # Sources of every claim: for a marker, the messages being answered and its own bubble.
+    sources: Sequence[int] = ()
+    bubble: int | None = None
+
+    def learn(self, db: Db, claim: FactClaim | ExperienceClaim) -> Outcome | None:
+        """None for a claim that is dropped."""
+        if isinstance(claim, FactClaim):
+            return self._fact(db, replace(claim, subject=self._subject(claim.subject)))
+        return self._experience(db, claim)
+
+    def _fact(self, db: Db, claim: FactClaim) -> Outcome | None:
+        content = facts.content_of(claim)
+        about = "" if content.subject in lines.SPEAKERS else content.subject
+        traced = tracing.trace(self.seen, claim.value, about, claim.cites, _OF_A_VALUE)
+        # "I quit my job" ends a value that only the prompt names.
+        if traced.is_copy and not content.ends:
+            return None
+        alike = [f for f in lines.of(db, self.companion, content) if facts.says(f, content)]
+        if self._was_refused(db, alike, traced):
+            return None
+        origin = self._origin(db, traced, unsure=claim.unsure or traced.is_copy)
+        return facts.write(db, self.companion, claim, origin)
+
+    def _experience(self, db: Db, claim: ExperienceClaim) -> Outcome | None:
+        traced = tracing.trace(self.seen, claim.text, "", claim.cites, _OF_AN_EXPERIENCE)
+        if traced.is_copy:
+            return None
+        words = Words(claim.text)
+        told = things.on_messages(db, [each.seq for each in traced.said_by_user or self.seen.new])
+        retold = [
+            each
+            for each in things.by_seq(db, told).values()
+            if (each.kind, each.chosen) == ("experience", True)
+            and words.share_in([Words(each.content.text)]) >= _SAME_EXPERIENCE
+        ]
+        if known := next((each for each in retold if each.place), None):
+            return Outcome("none", known)
+        alike = keeping.alike(db, self.companion, "experience", experiences.content_of(claim))
+        if self._was_refused(db, [*retold, *alike], traced):
+            return None
+        origin = self._origin(db, traced, unsure=claim.unsure)
+        return experiences.write(db, self.companion, claim, origin)
+
+    def _origin(self, db: Db, traced: Trace, *, unsure: bool) -> Origin:
+        doubt: Doubt | None = None if traced.said_by_user else "companion_said"
+        said_at = max(each.at for each in traced.said_by_user or self.seen.new)
+        sources = [*self.sources, *traced.sources] or [each.seq for each in self.seen.new]
+        return Origin(
+            self.author,
+            min(said_at, db.now),
+            sources,
+            traced.grounds,
+            self.bubble,
+            "unsure" if unsure else doubt,
+        )
+
+    def _was_refused(self, db: Db, alike: Sequence[Thing], traced: Trace) -> bool:
+        """What was rejected or trashed comes back only when the user says it anew."""
+        refused = [each.seq for each in alike if each.status == "rejected" or each.hidden]
+        if not refused:
+            return False
+        old = set().union(*things.sources_of(db, refused).values())
+        return all(each.seq in old for each in traced.said_by_user)
+
+    def _subject(self, name: str) -> str:
+        speakers = {fold(self.companion.name): "companion", fold(self.user_name): "user"}
+        return speakers.get(fold(name), name)

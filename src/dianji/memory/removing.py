@@ -1,0 +1,38 @@
+"""Trashing, restoring and erasing things, with what rests on them. Needs the account's lock."""
+
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import delete, select, update
+
+from dianji.companions.companions import Companion
+from dianji.core.database import Db
+from dianji.core.erasable import scrub_afterwards
+from dianji.memory import indexing, keeping, lines, settling, things, time_line
+from dianji.memory.tables import sources, spent
+from dianji.memory.tables import things as rows
+
+
+def set_trashed(db: Db, seqs: Collection[int], *, trashed: bool) -> None:
+    """Settle them afterwards."""
+    these = rows.c.seq.in_(seqs), rows.c.trashed_at.is_(None) == trashed
+    db.execute(update(rows).where(*these).values(trashed_at=db.now if trashed else None))
+
+
+def erase(db: Db, companion: Companion, seqs: Iterable[int]) -> set[int]:
+    """Every version of each. The answer includes what went with them."""
+    going = things.by_seq(db, settling.with_dependants(db, seqs))
+    if not going:
+        return set()
+    keys = [each.content.keys.line for each in going.values() if each.kind == "fact"]
+    for line in lines.read(db, companion, keys).values():
+        cuts = time_line.cuts(lines.statements(line), going)
+        for fact in (each for each in line if each.seq in cuts):
+            keeping.mark(db, fact, cut_at=cuts[fact.seq])
+    extracted = [s for s, t in going.items() if t.kind in ("fact", "experience") and t.chosen]
+    theirs = select(sources.c.message_seq).where(sources.c.thing_seq.in_(extracted)).distinct()
+    db.execute(db.upsert(spent).from_select(["message_seq"], theirs).on_conflict_do_nothing())
+    indexing.remove(db, companion, list(going))
+    db.execute(delete(rows).where(rows.c.seq.in_(going)))
+    settling.settle(db, companion, (), left_lines=keys)
+    scrub_afterwards(db)
+    return set(going)

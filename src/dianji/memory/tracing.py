@@ -1,0 +1,107 @@
+"""Where the words of a model's claim came from: the user, the model itself, or its prompt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from dianji.chat.messages import Message
+from dianji.memory.things import Thing
+from dianji.recall.lexicon import FUNCTION_CHARACTERS
+from dianji.recall.terms import fold, is_unspaced, terms
+
+_REPEATED = 0.8  # of a claim's words, for it to count as a copy of what was shown
+_READ_CHARACTERS = 40_000
+
+
+class Words:
+    def __init__(self, text: str) -> None:
+        self.folded = fold(text[:_READ_CHARACTERS])
+
+    @cached_property
+    def all(self) -> set[str]:
+        return terms(self.folded)
+
+    @cached_property
+    def loose(self) -> set[str]:
+        """What survives a rewording: stems, and single Chinese characters."""
+        return {term for term in self.all if len(term) == 1 or not is_unspaced(term)}
+
+    @cached_property
+    def telling(self) -> set[str]:
+        """What two texts rarely share by chance: stems, and pairs of Chinese characters."""
+        pairs = {t for t in self.all if len(t) > 1 and FUNCTION_CHARACTERS.isdisjoint(t)}
+        return pairs or self.all
+
+    def share_in(self, others: Sequence["Words"]) -> float:
+        if not self.loose:
+            return any(self.folded in each.folded for each in others)
+        found = sum(any(term in each.all for each in others) for term in self.loose)
+        return found / len(self.loose)
+
+
+class Trace(NamedTuple):
+    said_by_user: list[Message]  # empty when it rests only on the model's own words
+    is_copy: bool  # of something that the model was shown
+    sources: list[int]
+    grounds: list[int]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """All that a model had before it."""
+
+    new: Sequence[Message]  # the messages that it was answering, or reflecting on
+    recent: Sequence[Message] = ()
+    recalled: Sequence[Message] = ()  # a handle is a place in this list, from 1
+    things: Sequence[Thing] = ()
+    instructions: str = ""
+    spent: frozenset[int] = field(default_factory=frozenset)
+
+    def cited(self, handles: Sequence[int]) -> list[Message]:
+        return [self.recalled[n - 1] for n in handles if 0 < n <= len(self.recalled)]
+
+
+def trace(seen: Seen, text: str, about: str, cites: Sequence[int], enough: float) -> Trace:
+    """`enough` is the share of `text` that the user must have said; `about` names its subject."""
+    words_of = lru_cache(None)(Words)
+    claimed, cited = Words(text), seen.cited(cites)
+
+    def by_user(messages: Sequence[Message]) -> list[Message]:
+        return [each for each in messages if each.role == "user" and each.seq not in seen.spent]
+
+    def suffices(messages: Sequence[Message]) -> bool:
+        return claimed.share_in([words_of(each.text) for each in messages]) >= enough
+
+    new, recent = by_user(seen.new), by_user(seen.recent)
+    choices = [*([m] for m in new[::-1]), new, *([m] for m in recent[::-1]), new + by_user(cited)]
+    said = next(filter(suffices, choices), [])
+
+    shown = [
+        *(each.text for each in seen.recalled),
+        *(each.text for each in (*seen.new, *seen.recent) if each.seq in seen.spent),
+        *(each.content.text for each in seen.things),
+        seen.instructions,
+    ]
+    is_copy = not said and any(claimed.share_in([words_of(s)]) >= _REPEATED for s in shown)
+
+    # Whatever else lent it words is a source too, so that erasing there erases here.
+    own = [*said, *cited]
+    missing = claimed.telling | Words(about).telling
+    missing = missing.difference(*(words_of(each.text).all for each in (*own, *seen.new)))
+    messages = {each.seq: words_of(each.text) for each in (*seen.recalled, *seen.recent)}
+    things = {t.seq: words_of(f"{t.content.subject} {t.content.text}") for t in seen.things}
+    lent_by = _cover(missing, messages)
+    return Trace(said, is_copy, [each.seq for each in own] + lent_by, _cover(missing, things))
+
+
+def _cover(missing: set[str], lenders: dict[int, Words]) -> list[int]:
+    """A few of the lenders that between them hold what they can, which is taken off `missing`."""
+    taken = []
+    while missing and lenders:
+        best = max(lenders, key=lambda seq: len(missing & lenders[seq].all))
+        if missing.isdisjoint(lenders[best].all):
+            break
+        missing -= lenders[best].all
+        taken.append(best)
+    return taken

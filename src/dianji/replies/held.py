@@ -1,0 +1,20 @@
+"""What a prompt held: seqs, never text."""
+
+from collections.abc import Collection
+
+from pydantic import BaseModel
+
+
+class Held(BaseModel):
+    recent: list[int]  # ending with the messages being answered
+    recalled: list[int]  # in the order of their handles
+    core: list[int] = []
+    things: list[int] = []
+    marked: list[int] = []  # shown as markers in recent replies
+    tokens: int | None = None
+
+    def has_any(self, messages: Collection[int], things: Collection[int]) -> bool:
+        return bool(
+            {*self.recent, *self.recalled} & {*messages}
+            or {*self.core, *self.things, *self.marked} & {*things}
+        )

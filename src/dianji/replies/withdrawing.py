@@ -1,0 +1,41 @@
+"""Taking a reply's bubbles back, with what their markers did. Writes need the account's lock."""
+
+from collections.abc import Collection
+
+from dianji.chat import answering, removing
+from dianji.companions.companions import Companion
+from dianji.core import jobs
+from dianji.core.database import Db
+from dianji.memory import removing as removing_things
+from dianji.memory import settling, things
+from dianji.replies import replies
+from dianji.replies.replies import Reply
+
+
+def hide(db: Db, companion: Companion, reply: Reply) -> Collection[int]:
+    """They stay, as a version that is not chosen."""
+    seqs = answering.withdraw(db, companion, reply.id)
+    settling.after_messages(db, companion, seqs)
+    return seqs
+
+
+def discard(db: Db, companion: Companion, reply: Reply) -> None:
+    if seqs := hide(db, companion, reply):
+        removing_things.erase(db, companion, things.on_messages(db, seqs))
+        removing.discard(db, companion, seqs)
+
+
+def start_over_if_seen(
+    db: Db, companion: Companion, message_seqs: Collection[int], thing_seqs: Collection[int]
+) -> None:
+    """A reply under way must not go on from words that have just been trashed or erased."""
+    for reply in replies.current(db, companion.id):
+        if reply.state != "writing":
+            continue
+        # Nothing is recorded while the prompt is being built, from what may be there still.
+        held = replies.held(db, reply.id)
+        if held is None or held.has_any(message_seqs, thing_seqs):
+            discard(db, companion, reply)
+            replies.move(db, companion, reply, "waiting", due_at=db.now)
+            jobs.cancel(db, replies.JOB, reply.id)
+            jobs.enqueue(db, replies.JOB, companion.account_id, reply.id, db.now)
