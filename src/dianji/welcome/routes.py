@@ -9,11 +9,12 @@ from dianji.accounts.accounts import Account
 from dianji.accounts.credentials import LIFETIMES, Kind
 from dianji.accounts.gate import Caller, require_admin
 from dianji.accounts.schemas import AccountView, Link
+from dianji.companions.schemas import CompanionView
 from dianji.core import options
 from dianji.core.database import SERVER, Database
 from dianji.core.listening import is_loopback
 from dianji.core.parts import TheDatabase, part
-from dianji.welcome import opening
+from dianji.welcome import opening, sample
 from dianji.welcome.lan import OPTION, Lan
 from dianji.welcome.schemas import Invited, PhoneLink, PhoneState, SetUp
 
@@ -40,6 +41,15 @@ def set_up(body: SetUp, request: Request, response: Response, database: TheDatab
         account = opening.set_up(db, body, password_hash)
         gate.sign_in(db, account, request, response)
     return AccountView.model_validate(account)
+
+
+@router.post("/sample", status_code=201, tags=["companions"])
+def add_sample(response: Response, account: Caller, database: TheDatabase) -> CompanionView:
+    """A companion with an invented past. 200 if it is there already, or was in the trash."""
+    with database.write(account.id) as db:
+        companion, is_new = sample.add(db, account)
+    response.status_code = 201 if is_new else 200
+    return CompanionView.model_validate(companion)
 
 
 @router.get("/phone")
