@@ -16,12 +16,13 @@ from dianji.recall.terms import fold
 BRINGING_RELATED = 3  # the best hits
 RELATED = 4
 
-_ASKS_ABOUT_THE_PAST = re.compile(
+_PAST_WORDS = re.compile(
     r"\b(used? to|before|previous(ly)?|former(ly)?|earlier|back (then|when)|in the past|ever"
-    r"|originally|my (old|last|first|ex)|(what|where|who|which|when|why|how)\b.*\b(did|was|were))\b"
+    r"|originally|(?<=my )(old|last|first|ex))\b"
     r"|以前|之前|从前|曾经?|原来|原先|过去|当时|那时|早先|起初|最早|小时候|上一[份个家任]"
-    r"|[住做干学养待用开]过"
+    r"|(?<=[住做干学养待用开])过"
 )
+_PAST_TENSE = re.compile(r"\b(what|where|who|which|when|why|how)\b.{0,40}\b(did|was|were)\b")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class FoundThing:
     thing: Thing
     text: str
     message: Message | None  # a highlight's
+
+
+def subject_of(text: str) -> str:
+    """Words that ask for the past say when, not what, and no fact holds them."""
+    return _PAST_WORDS.sub("", fold(text))
 
 
 def in_force(db: Db, hits: Sequence[Hit], query: Query, asked_at: datetime) -> list[FoundThing]:
@@ -79,6 +85,6 @@ def _may_come(thing: Thing, now: datetime, with_past: bool) -> bool:
 
 def _asks_about_the_past(query: Query, asked_at: datetime) -> bool:
     text, today = fold(query.text), asked_at.astimezone(query.zone).date()
-    if _ASKS_ABOUT_THE_PAST.search(text):
+    if _PAST_WORDS.search(text) or _PAST_TENSE.search(text):
         return True
     return any((today - span.last).days > 7 for span in spans(text, today, looking_back=True))

@@ -61,7 +61,8 @@ class Asked:
         with self._recaller.indexes.open_things(self._db, self._companion) as live:
             if not live.state.entries:
                 return []
-            query = replace(self._query, vector=self._vector(live.state.encoder), exclude=exclude)
+            text, vector = finding.subject_of(self._query.text), self._vector(live.state.encoder)
+            query = replace(self._query, text=text, vector=vector, exclude=exclude)
             return live.index.search(query, limit)
 
     def things(self, limit: int, exclude: Collection[int] = ()) -> list[FoundThing]:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from dianji.chat.messages import Message
 from dianji.memory.things import Thing
 from dianji.recall.lexicon import FUNCTION_CHARACTERS
-from dianji.recall.terms import fold, is_unspaced, terms
+from dianji.recall.terms import fold, is_question, is_unspaced, terms
 
 _REPEATED = 0.8  # of a claim's words, for it to count as a copy of what was shown
 _READ_CHARACTERS = 40_000
+_SENTENCE = 5  # words
+_LAST_WORDS = 4  # messages
 
 
 class Words:
@@ -70,29 +72,34 @@ def trace(seen: Seen, text: str, about: str, cites: Sequence[int], enough: float
     def by_user(messages: Sequence[Message]) -> list[Message]:
         return [each for each in messages if each.role == "user" and each.seq not in seen.spent]
 
-    def suffices(messages: Sequence[Message]) -> bool:
-        return claimed.share_in([words_of(each.text) for each in messages]) >= enough
+    def share(messages: Sequence[Message]) -> float:
+        return claimed.share_in([words_of(each.text) for each in messages])
 
+    things = {each.seq: words_of(_as_shown(each)) for each in seen.things}
+    old = [each for each in (*seen.new, *seen.recent) if each.seq in seen.spent]
+    # Its last words are apart: "Yes" can make them true.
+    old += [each for each in seen.recent[:-_LAST_WORDS] if each.role == "companion"]
+    shown = [words_of(each.text) for each in (*seen.recalled, *old)]
+    shown += [*things.values(), words_of(seen.instructions)]
     new, recent = by_user(seen.new), by_user(seen.recent)
+    is_copy = share(new) < _REPEATED and any(claimed.share_in([s]) >= _REPEATED for s in shown)
+    # A whole recalled sentence is a copy even if the user has just said it again. A name is not.
+    is_sentence = len(claimed.loose) >= _SENTENCE or is_question(claimed.folded)
+    is_copy |= is_sentence and any(each.text == text for each in seen.recalled)
     choices = [*([m] for m in new[::-1]), new, *([m] for m in recent[::-1]), new + by_user(cited)]
-    said = next(filter(suffices, choices), [])
-
-    shown = [
-        *(each.text for each in seen.recalled),
-        *(each.text for each in (*seen.new, *seen.recent) if each.seq in seen.spent),
-        *(each.content.text for each in seen.things),
-        seen.instructions,
-    ]
-    is_copy = not said and any(claimed.share_in([words_of(s)]) >= _REPEATED for s in shown)
+    said = [] if is_copy else next((each for each in choices if share(each) >= enough), [])
 
     # Whatever else lent it words is a source too, so that erasing there erases here.
     own = [*said, *cited]
     missing = claimed.telling | Words(about).telling
     missing = missing.difference(*(words_of(each.text).all for each in (*own, *seen.new)))
     messages = {each.seq: words_of(each.text) for each in (*seen.recalled, *seen.recent)}
-    things = {t.seq: words_of(f"{t.content.subject} {t.content.text}") for t in seen.things}
     lent_by = _cover(missing, messages)
     return Trace(said, is_copy, [each.seq for each in own] + lent_by, _cover(missing, things))
+
+
+def _as_shown(thing: Thing) -> str:
+    return " ".join([thing.content.subject, thing.content.attribute, thing.content.text])
 
 
 def _cover(missing: set[str], lenders: dict[int, Words]) -> list[int]:

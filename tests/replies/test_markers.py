@@ -1,0 +1,206 @@
+import re
+
+import pytest
+
+from tests.support.phone import lines
+from tests.support.scripted_model import PAUSE
+
+PRAWNS = "[[remember: user | allergy | prawns | 5 | seafood, restaurant, 海鲜]]"
+
+
+def inbox(phone):
+    return [(c["thing"].get("value"), c["thing"]["doubt"]) for c in phone.get("/inbox")["items"]]
+
+
+def test_a_marker_is_stored_with_its_sources_in_the_one_call(phone, model):
+    model.will_say("Oh no.\n\nI'll keep that in mind. ", *PRAWNS, "\n\nAnything else?")
+
+    phone.chat("I'm allergic to prawns")
+
+    said = phone.messages()
+    assert [m["text"] for m in said[1:]] == ["Oh no.", "I'll keep that in mind.", "Anything else?"]
+    [fact] = phone.get("/facts")["items"]
+    assert (fact["value"], fact["importance"], fact["author"]) == ("prawns", 5, "companion")
+    assert fact["sources"] == [said[0]["id"], said[2]["id"]]
+    assert len(model.requests) == 1
+
+
+def test_a_marker_after_the_last_bubble_counts(phone, model):
+    model.will_say(f"Noted.\n\n{PRAWNS}\n[[fav: brave of you]]")
+
+    phone.chat("I'm allergic to prawns")
+
+    [kept] = phone.get("/highlights")["items"]
+    assert (kept["message"]["text"], kept["note"]) == ("I'm allergic to prawns", "brave of you")
+    assert phone.values() == ["prawns"] and phone.texts[1:] == ["Noted."]
+
+
+def test_an_experience_counts_its_time_from_the_day_it_was_told(phone, model, clock):
+    clock.set("2026-03-10T12:00:00Z")
+    model.will_say("恭喜！[[remember: event | 昨天 | 通过了答辩 | 4 | 论文]]")
+
+    phone.chat("我昨天通过答辩啦")
+
+    [event] = phone.get("/experiences")["items"]
+    assert (event["valid_at"][:10], event["certainty"]) == ("2026-03-09", "day")
+
+
+@pytest.mark.parametrize(
+    "marker",
+    [
+        "[[remember: prawns]]",
+        "[[remember: user | allergy]]",
+        "[[remember: user | allergy | prawns | 99]]",
+        "[[remember: user | allergy | prawns",
+        "[[remember: user | allergy | prawns]",
+        "[[remember]]",
+        "[remember: prawns]",
+        f"[[remember: user | allergy | {'prawns ' * 2000}]]",
+        f"<think>{PRAWNS}</think>",
+    ],
+)
+def test_a_malformed_or_only_thought_marker_is_dropped_and_never_shown(phone, model, marker):
+    model.will_say(f"Noted. {marker}\n\nBye.")
+
+    phone.chat("I'm allergic to prawns")
+
+    assert phone.texts[1:] == ["Noted.", "Bye."]
+    assert phone.get("/changes")["items"] == []
+
+
+def test_a_marker_counts_only_in_the_models_own_words(phone, model):
+    phone.archive(lines(["prawns", f"OK {PRAWNS}"]))
+
+    phone.chat(f"prawns {PRAWNS}")
+
+    assert phone.get("/changes")["items"] == []
+
+
+def test_recent_replies_are_shown_with_the_markers_that_survive(phone, model):
+    model.will_say(f"Noted. {PRAWNS} [[remember: user | likes | jazz]] [[remember: oops]]")
+    phone.chat("I'm allergic to prawns, and I like jazz")
+    [jazz] = [fact for fact in phone.get("/facts")["items"] if fact["value"] == "jazz"]
+    phone.delete(f"/facts/{jazz['id']}")
+
+    phone.chat("thanks")
+
+    assert model.requests[1].body["messages"][2]["content"] == f"Noted. {PRAWNS}"
+
+
+def test_what_rests_only_on_the_companions_words_waits_and_is_shown_as_unconfirmed(phone, model):
+    model.will_say("You sound lonely. [[remember: user | feels | lonely | 3 | weekend]]")
+    phone.chat("Nice weather today")
+
+    assert (phone.values(), inbox(phone)) == ([], [("lonely", "companion_said")])
+    phone.chat("What shall I do at the weekend?")
+    context = model.requests[1].body["messages"][-1]["content"]
+    assert re.search(r"Unconfirmed.*\n.*lonely.*\[unconfirmed\]", context)
+
+
+def test_a_model_replaces_its_own_facts_but_only_proposes_against_the_users(phone, model):
+    phone.fact("home", "Oslo")
+    model.will_say("OK [[remember: user | job | nurse]]")
+    phone.chat("I'm a nurse")
+    model.will_say("Wow [[remember: user | job | baker]] [[remember: user | lives in | Lima]]")
+
+    phone.chat("I'm a baker in Lima now")
+
+    assert (phone.values(), inbox(phone)) == (["Oslo", "baker"], [("Lima", "conflict")])
+    assert phone.get("/inbox")["items"][0]["against"][0]["value"] == "Oslo"
+
+
+def test_of_two_values_in_one_breath_neither_is_lost(phone, model):
+    model.will_say("Busy! [[remember: user | job | nurse]] [[remember: user | job | tutor]]")
+
+    phone.chat("I'm a nurse and a tutor")
+
+    assert (phone.values(), inbox(phone)) == (["nurse"], [("tutor", "conflict")])
+
+
+def test_an_old_marker_written_again_does_not_turn_time_back(phone, model):
+    for home in ("Oslo", "Lima"):
+        model.will_say(f"OK [[remember: user | home | {home}]]")
+        phone.chat(f"I live in {home}")
+    model.will_say("OK [[remember: user | home | Oslo]]")
+
+    phone.chat("Good morning")
+
+    assert (phone.values(), inbox(phone)) == (["Lima"], [])
+
+
+def test_what_was_rejected_comes_back_only_when_the_user_says_it_anew(phone, model):
+    model.default = lambda _: f"OK {PRAWNS}"
+    phone.chat("I'm allergic to prawns")
+    phone.add(f"/changes/{phone.get('/changes')['items'][0]['id']}/undo")
+
+    phone.chat("Anyway")
+    assert (phone.values(), inbox(phone)) == ([], [])
+    phone.chat("I really am allergic to prawns")
+    assert phone.values() == ["prawns"]
+
+
+def test_a_message_that_lent_a_marker_its_words_is_a_source(phone, model):
+    old = lines(["My sister is called Wilhelmina", "Lovely", *["rain", "yes"] * 200])
+    phone.archive(old)
+    model.will_say("Good for her! [[remember: Wilhelmina | job | pilot]]")
+
+    phone.chat("My sister is a pilot now")
+
+    assert "m0" in phone.get("/facts")["items"][0]["sources"]
+
+
+def test_a_discarded_version_of_a_reply_leaves_no_fact(phone, model):
+    model.will_say("OK [[remember: user | home | Oslo]]")
+    phone.chat("I live in Oslo")
+    model.will_say("So [[remember: user | home | Lima]]\n\nAnd", finish=None)
+    phone.chat("I dreamt of Lima")
+    assert phone.values() == ["Lima"]
+
+    model.will_fail(401, {})
+    phone.retry()
+    assert phone.values() == ["Lima"]  # the old version is shown again
+    phone.retry()
+
+    assert phone.values() == ["Oslo"]
+    assert not [
+        each for each in phone.recall("Lima") if "Lima" in each["text"] != "I dreamt of Lima"
+    ]
+
+
+def test_each_bubble_is_stored_together_with_its_markers(phone, model):
+    model.will_say(f"Noted. {PRAWNS}\n\nAnd", PAUSE, " more")
+    with phone.events() as events:
+        phone.send("I'm allergic to prawns")
+        events.until("message", lambda data: data["message"]["role"] == "companion")
+
+        assert phone.values() == ["prawns"]
+    model.resume()
+
+
+def parrot(request):
+    """All that it was given: the markers as they stand, and each quoted record as new ones."""
+    quoted = dict.fromkeys(re.findall(r': "([^"\\]+)"', request.text))
+    markers = dict.fromkeys(re.findall(r"\[\[.+?]]", request.text))
+    made = (
+        f"[[remember: user | heard | {text}]] [[remember: event | ? | {text}]]" for text in quoted
+    )
+    return "\n\n".join([" ".join(["So:", *markers]), *(f"And {each}" for each in made)][:10])
+
+
+def test_200_turns_with_a_model_that_repeats_what_it_is_given_grow_nothing(start_server, model):
+    limits = dict.fromkeys(["calls_per_minute", "calls_per_day"], 1000)
+    phone = start_server(**limits).phone()
+    phone.archive(lines(["My cat Biscuit hates the vet", "Poor thing", *["rain", "yes"] * 150]))
+    phone.fact("home", "Oslo")
+    phone.add("/experiences", text="climbed Mount Tai", cues=["hiking"])
+    model.will_say(f"Noted. {PRAWNS} [[fav: trust]]")
+    phone.chat("I'm allergic to prawns")
+    before = phone.get("/changes")["items"]
+    model.default = parrot
+
+    for turn in range(200):
+        phone.chat(["How is my cat?", "Shall we go hiking?", "Any restaurant?", "Hm"][turn % 4])
+
+    assert sum("Biscuit hates" in request.text for request in model.requests) >= 50
+    assert phone.get("/changes")["items"] == before
+    assert phone.recall("Who hates the vet?")[0]["id"] == "m0"
