@@ -42,7 +42,7 @@ export function EraseSheet({ title, preview, erase, onClose, choice = "", childr
         <ProblemNotice problem={erasing.problem} />
         <div class="buttons">
           <Button onClick={onClose}>{text.cancel}</Button>
-          <Button primary busy={erasing.busy} disabled={shown !== choice} onClick={erasing.run}>
+          <Button danger busy={erasing.busy} disabled={shown !== choice} onClick={erasing.run}>
             {text.erase}
           </Button>
         </div>

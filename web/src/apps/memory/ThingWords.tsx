@@ -3,12 +3,12 @@ import type { Message } from "../../api/types";
 import { thingText } from "../../i18n/things";
 import { classes } from "../../ui/classes";
 import { formatDay, formatRoughly } from "./dates";
-import { nameOf } from "./names";
+import { useNames } from "./names";
 import type { Thing } from "./types";
 import "./things.css";
 
-/** `bare` is for a list whose heading already names the subject or the kind. */
-function captionOf(thing: Thing, bare?: boolean): string {
+function useCaption(thing: Thing, bare?: boolean): string {
+  const nameOf = useNames();
   const under = (heading: string, rest: string) => (bare ? rest : `${heading} · ${rest}`);
   const kind = thingText().kinds[thing.kind];
   switch (thing.kind) {
@@ -35,7 +35,7 @@ export function wordsOf(thing: Thing): string {
 }
 
 /** Why it is not simply true now, if it is not. */
-function standingOf(thing: Thing): string | undefined {
+export function standingOf(thing: Thing): string | undefined {
   const text = thingText();
   if (thing.kind === "fact" && thing.ends) return text.past;
   if (thing.trashed) return text.trashed;
@@ -45,6 +45,7 @@ function standingOf(thing: Thing): string | undefined {
 
 interface Props {
   thing: Thing;
+  /** For a list whose heading already names the subject or the kind. */
   bare?: boolean;
   /** For a list in which everything has the same standing. */
   untagged?: boolean;
@@ -52,13 +53,14 @@ interface Props {
 
 /** Any remembered thing in a caption and a few lines. */
 export function ThingWords({ thing, bare, untagged }: Props) {
+  const caption = useCaption(thing, bare);
   const isFact = thing.kind === "fact";
   // "No longer likes tea" must never read as "likes tea".
   const standing = (!untagged || (isFact && thing.ends)) && standingOf(thing);
   return (
     <span class="thing-words">
       <span class="thing-caption">
-        <span>{captionOf(thing, bare)}</span>
+        <span>{caption}</span>
         {isFact && thing.pinned && <Pin size={13} role="img" aria-label={thingText().pinned} />}
         {standing && <span class="thing-tag">{standing}</span>}
       </span>
@@ -70,6 +72,7 @@ export function ThingWords({ thing, bare, untagged }: Props) {
 }
 
 export function MessageWords({ message, tag }: { message: Message; tag?: string }) {
+  const nameOf = useNames();
   return (
     <span class="thing-words">
       <span class="thing-caption">

@@ -1,7 +1,13 @@
+import { useContext } from "preact/hooks";
 import { thingText } from "../../i18n/things";
+import { MemoryContext } from "./context";
 
-/** What to call a fact's subject, or a message's role. */
-export function nameOf(subject: string): string {
-  if (subject === "user") return thingText().you;
-  return subject === "companion" ? thingText().companion : subject;
+/** Gives what to call a fact's subject, or a message's role. */
+export function useNames(): (subject: string) => string {
+  // Outside the Memory app there is no context, and so no name.
+  const name = useContext(MemoryContext)?.companion.name ?? thingText().companion;
+  return (subject) => {
+    if (subject === "user") return thingText().you;
+    return subject === "companion" ? name : subject;
+  };
 }

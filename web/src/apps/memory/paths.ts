@@ -14,7 +14,7 @@ export type Folder = (typeof FOLDERS)[Kind];
 export const folderNamed = (name?: string) => Object.values(FOLDERS).find((one) => one === name);
 
 export const memoryPath = (slug: string, ...parts: string[]) =>
-  ["/memory", slug, ...parts].join("/");
+  ["/memory", slug, ...parts.filter(Boolean)].join("/");
 
 export const storyPath = (slug: string, { kind, id }: { kind: Kind; id: string }) =>
   memoryPath(slug, FOLDERS[kind], id);

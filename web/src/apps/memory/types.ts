@@ -1,6 +1,12 @@
 import type { components } from "../../api/schema";
 
-type Schemas = components["schemas"];
+// The API client answers a pair as a plain list, so these types must too.
+type Answered<T> = T extends (infer Item)[]
+  ? Answered<Item>[]
+  : T extends object
+    ? { [Key in keyof T]: Answered<T[Key]> }
+    : T;
+type Schemas = Answered<components["schemas"]>;
 
 export type Story = Schemas["Story"];
 export type Thing = Story["thing"];
@@ -19,3 +25,17 @@ export type Selection = Schemas["Selection"];
 export type ThingChange = Schemas["ThingChange"];
 export type Kind = Thing["kind"];
 export type Certainty = Experience["certainty"];
+export type NewFact = Schemas["NewFact"];
+export type NewExperience = Schemas["NewExperience"];
+export type NewRelation = Schemas["NewRelation"];
+export type Erasing = Schemas["Erasing"];
+export type Review = Schemas["Review"];
+export type Overview = Schemas["Overview"];
+export type Core = Schemas["CoreView"];
+
+export const endsOf = (relation: Relation) => relation.ends as [from: End, to: End];
+
+export interface Page<T> {
+  items: T[];
+  next: string | null;
+}

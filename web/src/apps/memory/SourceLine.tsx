@@ -1,0 +1,17 @@
+import { MessageCircle } from "lucide-preact";
+import type { Message } from "../../api/types";
+import { go } from "../../shell/route";
+import { useMemory } from "./context";
+import { messagePath } from "./paths";
+import { MessageWords } from "./ThingWords";
+
+/** A message that opens at its place in the chat. */
+export function SourceLine({ message }: { message: Message }) {
+  const { slug } = useMemory();
+  return (
+    <button type="button" class="row" onClick={() => go(messagePath(slug, message.id))}>
+      <MessageWords message={message} />
+      <MessageCircle size={18} />
+    </button>
+  );
+}

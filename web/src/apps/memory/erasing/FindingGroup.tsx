@@ -1,0 +1,37 @@
+import { memoryText } from "../../../i18n/memory";
+import { Tick } from "../../../ui/Tick";
+import { Section } from "../MemoryScreen";
+import { MessageWords, ThingWords } from "../ThingWords";
+import { type Finding, keyOf, type Ticks } from "./useTicks";
+
+export function FindingGroup(props: { title: string; findings: Finding[]; ticks: Ticks }) {
+  const text = memoryText().forget;
+  const { title, findings, ticks } = props;
+  if (findings.length === 0) return null;
+  const areAll = findings.every(ticks.has);
+  const toggle = (
+    <button type="button" class="text-button" onClick={() => ticks.set(findings, !areAll)}>
+      {areAll ? text.tickNone : text.tickAll}
+    </button>
+  );
+  return (
+    <Section title={title} action={toggle}>
+      <ul class="rows entries findings">
+        {findings.map((finding) => (
+          <li key={keyOf(finding)}>
+            <Tick checked={ticks.has(finding)} onChange={(is) => ticks.set([finding], is)}>
+              {"thing" in finding ? (
+                <ThingWords thing={finding.thing} />
+              ) : (
+                <MessageWords
+                  message={finding.message}
+                  tag={finding.hidden ? text.hidden : undefined}
+                />
+              )}
+            </Tick>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,18 @@
+import { useState } from "preact/hooks";
+import type { Found } from "../types";
+
+export type Finding = Found["things"][number] | Found["messages"][number];
+export type Ticks = ReturnType<typeof useTicks>;
+
+export const keyOf = (finding: Finding) =>
+  "thing" in finding ? `thing ${finding.thing.id}` : `message ${finding.message.id}`;
+
+/** Holds only the user's own choices, so that they outlast a second, longer list. */
+export function useTicks() {
+  const [chosen, setChosen] = useState<Record<string, boolean>>({});
+  return {
+    has: (finding: Finding) => chosen[keyOf(finding)] ?? finding.tie !== "related",
+    set: (findings: Finding[], ticked: boolean) =>
+      setChosen({ ...chosen, ...Object.fromEntries(findings.map((one) => [keyOf(one), ticked])) }),
+  };
+}
