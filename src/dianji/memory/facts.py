@@ -97,9 +97,17 @@ def says(fact: Thing, content: Content) -> bool:
 
 
 def _as_denial(db: Db, companion: Companion, claim: FactClaim) -> Content | None:
-    """A value denies another only if that is stored: "No Longer Human" is a novel."""
-    if value := keys.without_negation(claim.value):
-        denial = content_of(replace(claim, value=value, ended=True))
+    """The claim reworded, if it ends a stored value or, as a dated plan, will replace one.
+
+    Words deny a value only if that is stored: "No Longer Human" is a novel.
+    """
+    if claim.valid_at and (attribute := keys.once_begun(claim.attribute)):
+        return content_of(replace(claim, attribute=attribute))
+    said = content_of(claim)
+    for attribute, value in keys.denied(
+        claim.attribute, claim.value, ended=said.ends, has_start=said.since is not None
+    ):
+        denial = content_of(replace(claim, attribute=attribute, value=value, ended=True))
         line = lines.statements(lines.of(db, companion, denial))
         if any(each.value == denial.keys.value for each in line):
             return denial

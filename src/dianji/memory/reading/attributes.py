@@ -19,6 +19,7 @@ class Attribute:
     kind: str = "text"  # how its values are compared
     listed: bool = False  # "a, b and c" is likely to be three values
     contradicts: str | None = None  # the key of the attribute whose line it shares
+    echoes: tuple[str, ...] = ()  # how a value may repeat it: "allergic to _"
 
     def label(self, language: str) -> str | None:
         return self.labels[language.startswith("zh")] if self.labels else None
@@ -49,6 +50,7 @@ class Entry:
             kind=next((trait for trait in rest if trait != "list"), "text"),
             listed="list" in rest,
             contradicts=next(iter(self.marked.get("!", ())), None),
+            echoes=tuple(sorted(self.marked.get(">", ()), key=len, reverse=True)),
         )
 
     def spellings(self) -> list[str]:
@@ -70,13 +72,23 @@ def opposite(attribute: Attribute) -> Attribute | None:
     return _opposites().get(attribute.key)
 
 
+def ended_by(verb: str) -> list[str]:
+    """The keys of the attributes that a verb such as "quit" may end."""
+    return _keys_by_word("~").get(verb, [])
+
+
+def ending_with(key: str) -> list[str]:
+    """The keys of the attributes that may end when this one does."""
+    return _keys_by_word("<").get(key, [])
+
+
 def entries() -> list[Entry]:
     found: list[Entry] = []
     for line in files(__package__).joinpath("attributes.txt").read_text("utf-8").splitlines():
         if line.startswith("="):
             found.append(Entry([part.strip() for part in line[1:].split("|")]))
         elif line and not line.startswith("#"):
-            mark = line[0] if line[0] in "?!-" else ""
+            mark = line[0] if line[0] in "?!-><~" else ""
             words = filter(None, map(str.strip, line.removeprefix(mark).split(",")))
             found[-1].marked.setdefault(mark, []).extend(words)
     return found
@@ -89,6 +101,15 @@ def _table() -> dict[str, Spelt]:
         attribute = entry.attribute()
         for ends, spellings in ((False, entry.spellings()), (True, entry.marked.get("-", []))):
             table |= {each.translate(_IGNORED): Spelt(attribute, ends) for each in spellings}
+    return table
+
+
+@cache
+def _keys_by_word(mark: str) -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for entry in entries():
+        for word in entry.marked.get(mark, ()):
+            table.setdefault(word, []).append(entry.heading[0])
     return table
 
 

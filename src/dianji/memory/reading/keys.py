@@ -6,21 +6,25 @@ a new spelling in attributes.txt or a new rule for values, needs a migration tha
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from dianji.memory.reading import attributes, values, wording
 from dianji.memory.reading.attributes import Attribute
+from dianji.memory.reading.denials import denied
 from dianji.memory.reading.lists import items
-from dianji.memory.reading.subjects import is_one_being, subject_key
+from dianji.memory.reading.subjects import is_one_being, is_only_one, owned, subject_key
 from dianji.memory.reading.values import without_negation
+from dianji.memory.reading.wording import once_begun
 
-__all__ = ["Keys", "items", "read", "subject_key", "without_negation"]
+__all__ = ["Keys", "denied", "items", "once_begun", "read", "subject_key", "without_negation"]
 
 # One word can name attributes that are true together, and then the value tells which is meant:
 # living in a flat must not replace living in Hangzhou.
 _TOLD_BY_VALUE = {
     "home": (
         (
-            r"^\d+\w? .*\b(?:street|st|road|rd|avenue|ave|lane|drive|way)\b|[路街巷弄道]\d+号",
+            r"^\d+\w? .*\b(?:street|st|road|rd|avenue|ave|lane|drive|way)\b"
+            r"|[路街巷弄道]\d+号|\d(?:[幢栋室]|号楼|单元)",
             "address",
         ),
         (
@@ -32,6 +36,15 @@ _TOLD_BY_VALUE = {
     "birthday": (
         (r"[农阴]历|lunar|[正腊冬]月|月[初廿]", "lunar birthday"),
         (r"^\d{4}年?$", "birth year"),
+    ),
+    "birthplace": (
+        (r"^\d{4}年?$", "birth year"),
+        (r"^\d{4}[-/.年]\d\d?[-/.月]\d\d?[日号]?$|^\d\d?月\d\d?[日号]$", "birthday"),
+        (
+            r"\d|[年月]|[春夏秋冬][天季]|家庭|世家|医院|\b(?:hospital|family|spring|summer|autumn|winter"
+            r"|january|february|march|april|may|june|july|august|\w+[mo]ber|premature(?:ly)?)\b",
+            "birth",
+        ),
     ),
     "phone": (
         (
@@ -58,16 +71,39 @@ class Keys:
 
 
 def read(subject: str, attribute: str, value: str) -> Keys:
-    whose = subject_key(subject)
-    about, ends = wording.read(attribute)
-    about = _meant(about, values.normalise(value, "text"))
+    whose, (owner, about, ends) = _whose(subject), _about(attribute)
+    text = values.tidied(value)
+    about = _meant(about, text)
+    if owner:
+        about = _of(owner, about)
     if not is_one_being(whose):
         about = replace(about, single=False)
-    what = values.normalise(value, about.kind)
+    what = values.normalise(text, about.kind, about.echoes)
     # No part can hold a line break, so different parts never join into the same line.
     if about.single:
         return Keys(whose, about, ends, f"{whose}\n{about.key}", what)
     return Keys(whose, about, ends, f"{whose}\n{about.contradicts or about.key}\n{what}", about.key)
+
+
+_whose = lru_cache(maxsize=1024)(subject_key)
+
+
+@lru_cache(maxsize=2048)
+def _about(attribute: str) -> tuple[str | None, Attribute, bool]:
+    """With the relative whom a wording such as "mum's job" is about."""
+    about, ends = wording.read(attribute)
+    if not about.known and (parts := owned(wording.forms(attribute)[-1])):
+        theirs = wording.read(parts[1])
+        if theirs.attribute.known:
+            return parts[0], *theirs
+    return None, about, ends
+
+
+def _of(owner: str, attribute: Attribute) -> Attribute:
+    single = attribute.single and is_only_one(owner)
+    contrary = attribute.contradicts and f"{owner}'s {attribute.contradicts}"
+    key = f"{owner}'s {attribute.key}"
+    return replace(attribute, key=key, single=single, labels=None, contradicts=contrary)
 
 
 def _meant(attribute: Attribute, value: str) -> Attribute:

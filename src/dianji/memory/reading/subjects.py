@@ -73,9 +73,23 @@ def subject_key(subject: str) -> str:
     return _named(text)
 
 
+def owned(wording: str) -> tuple[str, str] | None:
+    """The relative and the rest of "mum's job" or 妈妈的工作."""
+    for at in range(min(len(wording) - 1, 16), 0, -1):
+        rest = re.fullmatch("(?:'s |的| |(?![\0-\u2e7f]))(.+)", wording[at:])
+        if rest and (relative := _relative(wording[:at])):
+            return relative, rest[1]
+    return None
+
+
 def is_one_being(key: str) -> bool:
     """False for "friend" and the like, whose facts may each be about someone else."""
     return key not in _spellings(_ANYONE)
+
+
+def is_only_one(key: str) -> bool:
+    """Whether nobody has two of this relative, as one may have two sisters or cats."""
+    return key in ("mother", "father", "wife", "husband", "partner", "boyfriend", "girlfriend")
 
 
 def relatives() -> list[str]:
