@@ -48,9 +48,11 @@ from dianji.providers.downloads import Downloads
 from dianji.providers.guard import Guard
 from dianji.providers.remote import RemoteModels
 from dianji.providers.trials import Trials
+from dianji.reflection import routes as reflection_routes
+from dianji.reflection.reflecting import Reflector
 from dianji.replies import news, replies
 from dianji.replies import routes as reply_routes
-from dianji.replies.asking import Asking
+from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.writing import Writer
 from dianji.transfer import routes as transfer_routes
 from dianji.welcome import routes as welcome_routes
@@ -63,6 +65,7 @@ ROUTERS = (
     chat_routes.router,
     memory_routes.router,
     erasure_routes.router,
+    reflection_routes.router,
     index_routes.router,
     transfer_routes.router,
     companion_routes.router,
@@ -114,6 +117,7 @@ def build_app(
     trials = Trials(settings, database, choices, guard, remote, models)
     asking = Asking(settings, choices, feed)
     worker.handle(replies.JOB, Writer(settings, feed, models, downloads, recaller).run)
+    worker.handle(REFLECTION_JOB, Reflector(settings, models, recaller).run)
     worker.handle(trash.JOB, Emptying(indexes).run)
 
     @asynccontextmanager

@@ -103,6 +103,8 @@ def change(db: Db, account_id: int, wanted: AccountChange) -> Account:
         if other and other.id != account_id:
             raise Conflict("name_taken", "Someone else signs in with this name. Choose another.")
         values["sign_in_name"] = fold(wanted.display_name)
+    if wanted.reflects and not get(db, account_id).reflects:
+        values["reflects_since"] = db.now
     if values:
         put(db, account_id, values)
     return get(db, account_id)

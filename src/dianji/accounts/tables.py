@@ -16,6 +16,7 @@ accounts = Table(
     Column("time_zone", String, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("reflects", Boolean, nullable=False, server_default=false()),
+    Column("reflects_since", Moment),  # what was said before is reflected on only when asked
     Column("trashed_at", Moment),
     sqlite_autoincrement=True,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from sqlalchemy import bindparam, select
 
@@ -37,12 +38,25 @@ class Learner:
     # Sources of every claim: for a marker, the messages being answered and its own bubble.
     sources: Sequence[int] = ()
     bubble: int | None = None
+    doubt: Doubt | None = None  # of every claim
 
     def learn(self, db: Db, claim: FactClaim | ExperienceClaim) -> Outcome | None:
         """None for a claim that is dropped."""
         if isinstance(claim, FactClaim):
             return self._fact(db, replace(claim, subject=self._subject(claim.subject)))
         return self._experience(db, claim)
+
+    def end(self, db: Db, fact: Thing, words: str, at: datetime | None = None) -> Outcome | None:
+        """`words` are the user's, and end a fact that they need not name."""
+        said = fact.content
+        claim = FactClaim(said.subject, said.attribute, said.text, ended=True, invalid_at=at)
+        traced = tracing.trace(self.seen, words, "", (), _OF_A_VALUE)
+        content = facts.content_of(claim)
+        alike = [f for f in lines.of(db, self.companion, content) if facts.says(f, content)]
+        if said.ends or self._was_refused(db, alike, traced):
+            return None
+        origin = self._origin(db, traced._replace(grounds=[fact.seq]), unsure=False)
+        return facts.write(db, self.companion, claim, origin)
 
     def _fact(self, db: Db, claim: FactClaim) -> Outcome | None:
         content = facts.content_of(claim)
@@ -78,7 +92,7 @@ class Learner:
         return experiences.write(db, self.companion, claim, origin)
 
     def _origin(self, db: Db, traced: Trace, *, unsure: bool) -> Origin:
-        doubt: Doubt | None = None if traced.said_by_user else "companion_said"
+        doubt: Doubt | None = self.doubt if traced.said_by_user else "companion_said"
         said_at = max(each.at for each in traced.said_by_user or self.seen.new)
         sources = [*self.sources, *traced.sources] or [each.seq for each in self.seen.new]
         return Origin(

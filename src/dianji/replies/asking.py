@@ -13,6 +13,7 @@ from dianji.core.database import Db
 from dianji.core.errors import Conflict
 from dianji.core.feed import Feed
 from dianji.core.settings import Settings
+from dianji.core.words import SITTING_GAP
 from dianji.memory import heeding
 from dianji.providers.choice import Choices
 from dianji.replies import replies, withdrawing
@@ -22,6 +23,7 @@ from dianji.replies.schemas import DraftEvent, Send
 BURST_WAIT = timedelta(seconds=1.5)
 TYPING_WAIT = timedelta(seconds=4)
 LONGEST_WAIT = timedelta(seconds=45)
+REFLECTION_JOB = "reflect"
 
 
 class Asking:
@@ -41,6 +43,8 @@ class Asking:
         awaits = sent.reply != "none"
         message = messages.append(db, companion, "user", sent.text, id=sent.id, awaits_reply=awaits)
         heeding.heed(db, companion, message)
+        if account.reflects:
+            jobs.enqueue(db, REFLECTION_JOB, account.id, companion.id, message.at + SITTING_GAP)
         if awaits:
             self._ask(db, account, companion, db.now + BURST_WAIT * (sent.reply == "soon"))
         return message, True

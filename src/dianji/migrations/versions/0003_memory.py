@@ -26,6 +26,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("companion_id"),
     )
     op.create_table(
+        "reflections",
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("run_until", sa.BigInteger(), nullable=True),
+        sa.Column("run_at", sa.BigInteger(), nullable=True),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.Column("live_at", sa.BigInteger(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("passed_over", sa.Integer(), nullable=False),
+        sa.Column("halvings", sa.Integer(), nullable=False),
+        sa.Column("is_waiting", sa.Boolean(), nullable=False),
+        sa.Column("problem_code", sa.String(), nullable=True),
+        sa.Column("problem_detail", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id"),
+    )
+    op.create_table(
         "things",
         sa.Column("seq", Id, nullable=False),
         sa.Column("companion_id", Id, nullable=False),
@@ -90,6 +106,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("companion_id", "id"),
     )
     op.create_table(
+        "reflected_messages",
+        sa.Column("message_seq", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["message_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message_seq"),
+    )
+    op.create_index(
+        op.f("ix_reflected_messages_companion_id"), "reflected_messages", ["companion_id"]
+    )
+    op.create_table(
         "spent_messages",
         sa.Column("message_seq", Id, nullable=False),
         sa.ForeignKeyConstraint(["message_seq"], ["messages.seq"], ondelete="CASCADE"),
@@ -147,6 +174,7 @@ def upgrade() -> None:
     op.add_column(
         "accounts", sa.Column("reflects", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
+    op.add_column("accounts", sa.Column("reflects_since", sa.BigInteger(), nullable=True))
     op.add_column("accounts", sa.Column("trashed_at", sa.BigInteger(), nullable=True))
     op.add_column("companions", sa.Column("trashed_at", sa.BigInteger(), nullable=True))
     op.add_column(

@@ -1,0 +1,96 @@
+"""What a run over history would use. A long history is sampled at even steps."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, func, select
+
+from dianji.chat import messages
+from dianji.chat.messages import Position
+from dianji.chat.tables import messages as message_rows
+from dianji.companions.companions import Companion
+from dianji.core.database import Db
+from dianji.memory.tables import things
+from dianji.reflection import sittings
+from dianji.reflection.schemas import Estimate
+from dianji.reflection.showing import FRAME_TOKENS, Frame
+from dianji.reflection.sittings import BEGINNING, UNMARKED, Sitting
+from dianji.reflection.tables import reflected
+from dianji.reflection.wording import language_of
+from dianji.replies.budget import FRAMING_TOKENS, tokens
+
+SAMPLES, SAMPLE_MESSAGES = 24, 200
+# Assumed: a diary entry and a line or two, of which one becomes a known thing.
+ANSWER_TOKENS, THING_TOKENS = 150, 22
+
+_LATER = UNMARKED.offset(bindparam("step")).limit(1)
+
+
+@dataclass
+class _Sum:
+    messages: float = 0
+    calls: float = 0
+    tokens: float = 0
+
+    def add(self, frame: Frame, some: Iterable[Sitting], weight: float = 1) -> None:
+        for each in some:
+            self.messages += weight * (len(each.shown) + len(each.spent))
+            if not each.is_slight:
+                fixed = tokens(frame.cast.system(language_of(each.shown))) + FRAME_TOKENS
+                chat = each.tokens - FRAMING_TOKENS * len(each.shown)  # they share one turn
+                self.calls += weight
+                self.tokens += weight * (fixed + chat + ANSWER_TOKENS)
+
+
+def estimate(db: Db, companion: Companion, frame: Frame, token_ratio: float) -> Estimate:
+    said, marked, known = (
+        db.execute(select(func.count()).where(table.c.companion_id == companion.id)).scalar_one()
+        for table in (message_rows, reflected, things)
+    )
+    left, until, total = said - marked, messages.latest_time(db, companion.id), _Sum()
+
+    def sittings_after(place: Position) -> Iterator[Sitting]:
+        found = sittings.unreflected(db, companion.id, place, until)
+        return sittings.cut(found, frame.cast, frame.for_chat)
+
+    if left <= SAMPLES * SAMPLE_MESSAGES:
+        total.add(frame, sittings_after(Position(BEGINNING, 0)))
+    else:
+        for place in _places(db, companion.id, left // SAMPLES, until):
+            weight = left / SAMPLES / SAMPLE_MESSAGES
+            total.add(frame, _sample(sittings_after(place)), weight)
+        if total.messages:
+            # Of the messages the count is exact, but for the few that are hidden.
+            scale = left / total.messages
+            total = _Sum(left, total.calls * scale, total.tokens * scale)
+    calls = round(total.calls)
+    shown = _known_tokens(known, calls, frame.for_known)
+    used = round((total.tokens + shown) * token_ratio)
+    return Estimate(messages=round(total.messages), calls=calls, tokens=used)
+
+
+def _places(db: Db, companion_id: int, step: int, until: datetime) -> Iterator[Position]:
+    place = Position(BEGINNING, 0)
+    for _ in range(SAMPLES - 1):
+        yield place
+        span = {"companion": companion_id, "until": until, "step": step - 1, **place._asdict()}
+        if not (row := db.execute(_LATER, span).first()):
+            return
+        place = Position(*row)
+    yield place
+
+
+def _sample(following: Iterator[Sitting]) -> Iterator[Sitting]:
+    """The sittings that begin within a sample's length, whole. The first may have begun before."""
+    first = next(following, None)
+    count = len(first.messages) if first else 0
+    while count <= SAMPLE_MESSAGES and (sitting := next(following, None)):
+        yield sitting
+        count += len(sitting.messages)
+
+
+def _known_tokens(known: int, calls: int, most: int) -> int:
+    """Over all calls. Each is shown more than the one before, until that share is full."""
+    growing = range(known, min(known + calls, most // THING_TOKENS))
+    return sum(growing) * THING_TOKENS + (calls - len(growing)) * most
