@@ -35,10 +35,12 @@ from dianji.index import routes as index_routes
 from dianji.index.embedding import Embedding
 from dianji.index.live import LiveIndexes
 from dianji.inference.store import ModelStore, default_cache
+from dianji.look import routes as look_routes
 from dianji.memory import indexing
 from dianji.memory import routes as memory_routes
 from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
+from dianji.pictures import routes as picture_routes
 from dianji.providers import local_routes, server_routes
 from dianji.providers import routes as model_routes
 from dianji.providers.built_in import BuiltInModels
@@ -63,6 +65,8 @@ ROUTERS = (
     health.router,
     reply_routes.router,
     chat_routes.router,
+    picture_routes.router,
+    look_routes.router,
     memory_routes.router,
     erasure_routes.router,
     reflection_routes.router,

@@ -32,7 +32,7 @@ def topic(account_id: int) -> str:
 
 
 def publish(
-    db: Db, account_id: int, kind: str, companion_id: int, subject: int | None = None
+    db: Db, account_id: int, kind: str, companion_id: int | None, subject: int | None = None
 ) -> None:
     """Call under the account's lock, which makes events commit in the order of their numbers."""
     event = {"account": account_id, "kind": kind, "companion_id": companion_id, "subject": subject}

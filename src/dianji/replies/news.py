@@ -51,6 +51,8 @@ def _in_a_chat(describe: Callable[[Db, Event, str], View | None]) -> Describe:
 
 DESCRIBERS: dict[str, Describe] = {
     "companions": lambda db, event: View(),
+    "look": lambda db, event: View(),
+    "stickers": lambda db, event: View(),
     "companion": _in_a_chat(_companion),
     "history": _in_a_chat(_companion),
     "memory": _in_a_chat(_companion),

@@ -1,0 +1,1 @@
+"""How an account has made the phone its own: theme, avatars, backgrounds, status, kaomoji."""

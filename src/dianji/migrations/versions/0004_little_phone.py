@@ -1,0 +1,107 @@
+"""Pictures, stickers, the look, edits and quotes, devices and usage."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from dianji.migrations.erasing import erase_with
+
+revision = "0004"
+down_revision = "0003"
+
+Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "look_words",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "picture_contents",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "picture_thumbnails",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "sticker_names",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "look_editions",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("account_id", "name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "looks",
+        sa.Column("account_id", Id, autoincrement=False, nullable=False),
+        sa.Column("scheme", sa.String(), nullable=False),
+        sa.Column("theme", sa.String(), nullable=False),
+        sa.Column("wallpaper", sa.String(), nullable=False),
+        sa.Column("text_size", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account_id"),
+    )
+    op.create_table(
+        "chat_looks",
+        sa.Column("companion_id", Id, autoincrement=False, nullable=False),
+        sa.Column("background", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id"),
+    )
+    op.create_table(
+        "pictures",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("purpose", sa.String(), nullable=False),
+        sa.Column("message_seq", Id, nullable=True),
+        sa.Column("companion_id", Id, nullable=True),
+        sa.Column("media_type", sa.String(), nullable=False),
+        sa.Column("width", sa.Integer(), nullable=False),
+        sa.Column("height", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["message_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_pictures_account_id_purpose"), "pictures", ["account_id", "purpose"])
+    op.create_index(op.f("ix_pictures_companion_id"), "pictures", ["companion_id"])
+    op.create_index(op.f("ix_pictures_message_seq"), "pictures", ["message_seq"])
+    op.create_table(
+        "stickers",
+        sa.Column("number", Id, autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["number"], ["pictures.number"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+    )
+    op.create_table(
+        "sticker_namings",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("sticker", Id, nullable=False),
+        sa.ForeignKeyConstraint(["sticker"], ["stickers.number"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("sticker"),
+        sqlite_autoincrement=True,
+    )
+    erase_with("look_editions", "number", "look_words")
+    erase_with("pictures", "number", "picture_contents")
+    erase_with("pictures", "number", "picture_thumbnails")
+    erase_with("sticker_namings", "number", "sticker_names")

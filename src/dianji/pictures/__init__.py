@@ -1,0 +1,1 @@
+"""Pictures and stickers: reading them, keeping them and serving them."""
