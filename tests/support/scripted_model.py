@@ -1,5 +1,6 @@
 """An OpenAI-compatible server on a loopback port that answers as it is told to."""
 
+import base64
 import json
 import select
 import socket
@@ -44,6 +45,17 @@ class Request:
         """The contents of all messages, one after another."""
         return "\n".join(_text_of(message["content"]) for message in self.body.get("messages", []))
 
+    @property
+    def pictures(self) -> list[bytes]:
+        """The pictures of all messages, in order."""
+        return [
+            base64.b64decode(part["image_url"]["url"].partition(",")[2])
+            for message in self.body.get("messages", [])
+            if isinstance(message["content"], list)
+            for part in message["content"]
+            if part["type"] == "image_url"
+        ]
+
 
 Part = bytes | float | Pause
 
@@ -60,6 +72,7 @@ class _Speech:
     chunks: Sequence[str | Reasoning | Pause]
     finish: str | None = "stop"
     prompt_tokens: int | None = None
+    cached_tokens: int | None = None
 
     def answer(self, request: Request) -> _Answer:
         parts: list[Part] = [_chunk_part(chunk) for chunk in self.chunks]
@@ -67,11 +80,13 @@ class _Speech:
             return _Answer(parts)
         read = _tokens(request.text) if self.prompt_tokens is None else self.prompt_tokens
         written = _tokens("".join(chunk for chunk in self.chunks if isinstance(chunk, str)))
-        usage = {
+        usage: dict[str, object] = {
             "prompt_tokens": read,
             "completion_tokens": written,
             "total_tokens": read + written,
         }
+        if self.cached_tokens is not None:
+            usage["prompt_tokens_details"] = {"cached_tokens": self.cached_tokens}
         ending = _event(choices=[{"index": 0, "delta": {}, "finish_reason": self.finish}])
         return _Answer([*parts, ending + _event(choices=[], usage=usage) + b"data: [DONE]\n\n"])
 
@@ -108,9 +123,10 @@ class ScriptedModel:
         *chunks: str | Reasoning | Pause,
         finish: str | None = "stop",
         prompt_tokens: int | None = None,
+        cached_tokens: int | None = None,
     ) -> None:
         """Stream these chunks. With `finish=None` the stream is cut after the last."""
-        self._scripts.append(_Speech(chunks, finish, prompt_tokens))
+        self._scripts.append(_Speech(chunks, finish, prompt_tokens, cached_tokens))
 
     def will_fail(
         self, status: int, body: object, headers: Mapping[str, str] | None = None
@@ -120,6 +136,11 @@ class ScriptedModel:
             body = (body if isinstance(body, str) else json.dumps(body)).encode()
         headers = {"Content-Type": "application/json", **(headers or {})}
         self._scripts.append(_Answer([body], status, headers))
+
+    def will_not_see(self) -> None:
+        """Refuse as a model does that takes no pictures."""
+        message = "Invalid content type. image_url is only supported by certain models."
+        self.will_fail(400, {"error": {"message": message, "type": "invalid_request_error"}})
 
     def will_send(self, *parts: Part, content_type: str = EVENT_STREAM) -> None:
         """Answer 200 with these bytes. A number among them is a wait, in seconds."""

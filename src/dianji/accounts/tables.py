@@ -30,6 +30,8 @@ credentials = Table(
     Column("kind", String, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("expires_at", Moment),
+    Column("name", String, nullable=False, server_default=""),
+    Column("last_used_at", Moment),
 )
 
 sign_in_attempts = Table(

@@ -1,6 +1,5 @@
 """One face for remote and built-in models, with what has been learnt about each."""
 
-import hashlib
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
 
@@ -35,6 +34,11 @@ class Chosen:
     def is_servers(self) -> bool:
         return isinstance(self.model, Remote) and self.model.is_servers
 
+    @property
+    def sees(self) -> bool:
+        """Whether to send it pictures. One that is not known to refuse them is tried."""
+        return isinstance(self.model, Remote) and self.model.sees != "no" and not self.traits.blind
+
     def having(self, **learnt: float | bool) -> "Chosen":
         return replace(self, traits=replace(self.traits, **learnt))  # type: ignore[arg-type]
 
@@ -54,7 +58,9 @@ class Chosen:
 
 
 def with_traits(db: Db, account_id: int, model: Remote | LocalModel) -> Chosen:
-    return Chosen(model, traits.read(db, account_id, _name(model)))
+    chosen = Chosen(model, traits.read(db, account_id, _name(model)))
+    is_said_to_see = isinstance(model, Remote) and model.sees == "yes"
+    return chosen.having(blind=False) if is_said_to_see else chosen
 
 
 class ChatModels:
@@ -66,11 +72,10 @@ class ChatModels:
         self._remote = remote
         self._built_in = built_in
 
-    def choose(self, db: Db, account: Account) -> Chosen | None:
+    def choose(self, db: Db, account: Account, companion_id: int | None = None) -> Chosen | None:
         """None when the built-in model is to answer and is not here yet."""
-        model = self._choices.remote(db, account) or self._downloads.ready_chat_model(
-            account.language
-        )
+        remote = self._choices.remote(db, account, companion_id)
+        model = remote or self._downloads.ready_chat_model(account.language)
         return with_traits(db, account.id, model) if model else None
 
     async def prepare(self, chosen: Chosen) -> None:
@@ -91,7 +96,4 @@ def _endpoint(model: Remote, learnt: Traits) -> Endpoint:
 
 
 def _name(model: Remote | LocalModel) -> str:
-    name = (
-        f"{model.endpoint.url} {model.endpoint.name}" if isinstance(model, Remote) else model.name
-    )
-    return hashlib.sha256(name.encode()).hexdigest()[:32]
+    return model.fingerprint if isinstance(model, Remote) else traits.fingerprint(model.name)

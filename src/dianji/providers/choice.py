@@ -1,22 +1,28 @@
-"""Which model answers an account: its own, the server's, or the built-in one."""
+"""Which model answers: the companion's own, the account's, the server's, or the built-in one.
+
+Without a `companion_id`, each function is about the account's model.
+"""
 
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, select
+from sqlalchemy import Column, Row, bindparam, delete, select
 
 from dianji.accounts.accounts import Account
 from dianji.core.database import Db
 from dianji.core.settings import Settings
 from dianji.core.vault import Vault
-from dianji.providers import proxy
+from dianji.providers import proxy, traits
 from dianji.providers.endpoints import Endpoint
 from dianji.providers.guard import Reach
 from dianji.providers.presets import PRESETS, preset_for
-from dianji.providers.schemas import ModelView, OwnModel, Provider, Source
-from dianji.providers.tables import models
+from dianji.providers.schemas import ModelView, OwnModel, Sees, Source
+from dianji.providers.tables import companion_models, models
 
-_STORED = select(models).where(models.c.account_id == bindparam("account"))
+Stored = Row[*tuple[Any, ...]]
+
+_OF_ACCOUNT = select(models).where(models.c.account_id == bindparam("id"))
+_OF_COMPANION = select(companion_models).where(companion_models.c.companion_id == bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,11 @@ class Remote:
     endpoint: Endpoint
     budget: int
     is_servers: bool = False
+    sees: Sees = "auto"
+
+    @property
+    def fingerprint(self) -> str:
+        return traits.fingerprint(self.endpoint.url, self.endpoint.name)
 
 
 class Choices:
@@ -31,15 +42,19 @@ class Choices:
         self._settings = settings
         self._vault = vault
 
-    def source(self, db: Db, account_id: int) -> Source:
-        return self._source(_stored(db, account_id))
+    def source(self, db: Db, account_id: int, companion_id: int | None = None) -> Source:
+        if stored := _in_force(db, account_id, companion_id):
+            return "built_in" if stored.use_built_in else "own"
+        return "server" if self._settings.model_url else "built_in"
 
-    def remote(self, db: Db, account: Account) -> Remote | None:
+    def remote(self, db: Db, account: Account, companion_id: int | None = None) -> Remote | None:
         """None when the built-in model answers."""
-        stored = _stored(db, account.id)
+        stored = _in_force(db, account.id, companion_id)
         if stored and not stored.use_built_in:
-            key = self._key(stored, stored.url)
-            return self._own(db, account, stored, key)
+            key = self._key(account.id, stored, stored.url)
+            return self._own(
+                db, account, stored, key or self._lent(db, account, companion_id, stored.url)
+            )
         url, name, key_given = (
             self._settings.model_url,
             self._settings.model_name,
@@ -52,76 +67,106 @@ class Choices:
         endpoint = Endpoint(preset_for(url), url, name, key, reach)
         return Remote(endpoint, endpoint.preset.budget, is_servers=True)
 
-    def proposed(self, db: Db, account: Account, model: OwnModel) -> Remote:
+    def proposed(
+        self, db: Db, account: Account, companion_id: int | None, model: OwnModel
+    ) -> Remote:
         """A model as typed into the form, which need not be saved."""
-        return self._own(db, account, model, self._key_for(db, account, model))
-
-    def view(self, db: Db, account_id: int) -> ModelView:
-        stored = _stored(db, account_id)
-        source = self._source(stored)
-        shown: dict[str, Any] = {}
-        if stored:
-            names = ("preset", "url", "name", "budget", "temperature")
-            shown = {name: getattr(stored, name) for name in names}
-            shown["has_key"] = self._key(stored, stored.url) is not None
-        elif source == "server":
-            shown = {"name": self._settings.model_name}
-        return ModelView(source=source, server_has_model=bool(self._settings.model_url), **shown)
-
-    def use_own(self, db: Db, account: Account, model: OwnModel) -> None:
-        key = self._key_for(db, account, model)
-        sealed = key and self._vault.seal(key, purpose=_purpose(account.id, model.url))
-        _put(
-            db,
-            account.id,
-            use_built_in=False,
-            sealed_key=sealed,
-            **model.model_dump(exclude={"key"}),
+        key = self._typed_or_kept(db, account, companion_id, model)
+        return self._own(
+            db, account, model, key or self._lent(db, account, companion_id, model.url)
         )
 
-    def _source(self, stored: Row[*tuple[Any, ...]] | None) -> Source:
-        if stored:
-            return "built_in" if stored.use_built_in else "own"
-        return "server" if self._settings.model_url else "built_in"
+    def view(self, db: Db, account: Account, companion_id: int | None) -> ModelView:
+        shown: dict[str, Any] = {}
+        source = self.source(db, account.id, companion_id)
+        if stored := _in_force(db, account.id, companion_id):
+            names = ("preset", "url", "name", "budget", "temperature", "sees")
+            shown = {name: getattr(stored, name) for name in names}
+            shown["has_key"] = bool(stored.url) and bool(
+                self._key(account.id, stored, stored.url)
+                or self._lent(db, account, companion_id, stored.url)
+            )
+        elif source == "server":
+            shown = {"name": self._settings.model_name}
+        if remote := self.remote(db, account, companion_id):
+            shown["blind"] = traits.read(db, account.id, remote.fingerprint).blind
+        follows = companion_id is not None and not _stored(db, account.id, companion_id)
+        return ModelView(
+            source="account" if follows else source,
+            account_source=self.source(db, account.id),
+            server_has_model=bool(self._settings.model_url),
+            **shown,
+        )
 
-    def _own(
-        self, db: Db, account: Account, model: OwnModel | Row[*tuple[Any, ...]], key: str | None
-    ) -> Remote:
+    def use_own(self, db: Db, account: Account, companion_id: int | None, model: OwnModel) -> None:
+        key = self._typed_or_kept(db, account, companion_id, model)
+        sealed = key and self._vault.seal(key, purpose=_purpose(account.id, model.url))
+        fields = model.model_dump(exclude={"key"})
+        _put(db, account.id, companion_id, use_built_in=False, sealed_key=sealed, **fields)
+        self._try_pictures_again(db, account, companion_id)
+
+    def use_built_in(self, db: Db, account: Account, companion_id: int | None) -> None:
+        _put(db, account.id, companion_id, use_built_in=True)
+
+    def forget(self, db: Db, account: Account, companion_id: int | None) -> None:
+        column, owner = _place(account.id, companion_id)
+        db.execute(delete(column.table).where(column == owner))
+        # The server's model has no form to save: choosing it is the nearest thing.
+        self._try_pictures_again(db, account, companion_id)
+
+    def _try_pictures_again(self, db: Db, account: Account, companion_id: int | None) -> None:
+        if remote := self.remote(db, account, companion_id):
+            traits.forget_blindness(db, account.id, remote.fingerprint)
+
+    def _own(self, db: Db, account: Account, model: OwnModel | Stored, key: str | None) -> Remote:
         preset = PRESETS[model.preset]
         reach = Reach(account.is_admin, self._settings.allowed_hosts, proxy.read(db, self._vault))
         endpoint = Endpoint(preset, model.url, model.name, key, reach, model.temperature)
-        return Remote(endpoint, model.budget or preset.budget)
+        return Remote(endpoint, model.budget or preset.budget, sees=model.sees)
 
-    def _key_for(self, db: Db, account: Account, provider: Provider) -> str | None:
-        if provider.key is not None:
-            return provider.key or None
-        stored = _stored(db, account.id)
-        return self._key(stored, provider.url) if stored else None
+    def _typed_or_kept(
+        self, db: Db, account: Account, companion_id: int | None, model: OwnModel
+    ) -> str | None:
+        if model.key is not None:
+            return model.key or None
+        return self._key(account.id, _stored(db, account.id, companion_id), model.url)
 
-    def _key(self, stored: Row[*tuple[Any, ...]], url: str) -> str | None:
-        # The URL is part of the seal, so a key opens for no address but the one it was saved with.
-        if not stored.sealed_key:
+    def _lent(self, db: Db, account: Account, companion_id: int | None, url: str) -> str | None:
+        """The account's key, for a companion. Never copied, so that replacing it reaches all."""
+        if companion_id is None:
             return None
-        return self._vault.unseal(stored.sealed_key, purpose=_purpose(stored.account_id, url))
+        return self._key(account.id, _stored(db, account.id, None), url)
+
+    def _key(self, account_id: int, stored: Stored | None, url: str) -> str | None:
+        # The URL is part of the seal, so a key opens for no address but the one it was saved with.
+        if not (stored and stored.sealed_key):
+            return None
+        return self._vault.unseal(stored.sealed_key, purpose=_purpose(account_id, url))
 
 
-def use_built_in(db: Db, account_id: int) -> None:
-    _put(db, account_id, use_built_in=True)
+def _stored(db: Db, account_id: int, companion_id: int | None) -> Stored | None:
+    if companion_id is None:
+        return db.execute(_OF_ACCOUNT, {"id": account_id}).first()
+    return db.execute(_OF_COMPANION, {"id": companion_id}).first()
 
 
-def forget(db: Db, account_id: int) -> None:
-    db.execute(delete(models).where(models.c.account_id == account_id))
+def _in_force(db: Db, account_id: int, companion_id: int | None) -> Stored | None:
+    own = None if companion_id is None else _stored(db, account_id, companion_id)
+    return own or _stored(db, account_id, None)
 
 
-def _stored(db: Db, account_id: int) -> Row[*tuple[Any, ...]] | None:
-    return db.execute(_STORED, {"account": account_id}).first()
+def _place(account_id: int, companion_id: int | None) -> tuple[Column[Any], int]:
+    if companion_id is None:
+        return models.c.account_id, account_id
+    return companion_models.c.companion_id, companion_id
 
 
-def _put(db: Db, account_id: int, **values: object) -> None:
+def _put(db: Db, account_id: int, companion_id: int | None, **values: object) -> None:
+    column, owner = _place(account_id, companion_id)
     db.execute(
-        db.upsert(models)
-        .values(account_id=account_id, **values)
-        .on_conflict_do_update(index_elements=["account_id"], set_=values)
+        db.upsert(column.table)
+        .values({column.name: owner, **values})
+        .on_conflict_do_update(index_elements=[column], set_=values)
     )
 
 

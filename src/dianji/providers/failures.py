@@ -28,17 +28,27 @@ FailureCode = Literal[
     "bad_address",
     "bad_proxy",
     "switch_refused",
+    "cannot_see",
+    "picture_refused",
     "rejected",
 ]
 
 
 class ProviderFailure(Exception):
-    """Holds a code and nothing else: a provider's own words may quote the key or the chat."""
+    """Holds codes and nothing else: a provider's own words may quote the key or the chat."""
 
-    def __init__(self, code: FailureCode, retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        code: FailureCode,
+        retry_after: float | None = None,
+        *,
+        with_pictures: FailureCode | None = None,
+    ) -> None:
         super().__init__(code)
         self.code: FailureCode = code
         self.retry_after = retry_after
+        # What the same answer means if the prompt held pictures.
+        self.with_pictures = with_pictures
 
 
 # The vendors' own codes, in lower case. Their statuses disagree: an empty account alone
@@ -117,8 +127,24 @@ _STATUSES: dict[int, FailureCode] = {
 # wording tells them apart, and it may stand behind a relay.
 _QWEN_RATE_LIMIT = re.compile(r"aliyun|alibabacloud|allocated quota")
 # Some name the switch that they refuse, and some say only that a parameter is wrong.
-_SWITCH_WORDS = re.compile(
-    r"think|reasoning|stream_options|思考|invalid argument|invalid (api )?param|参数"
+_NAMED_SWITCH = re.compile(r"think|reasoning|stream_options|思考")
+_SWITCH_WORDS = re.compile(rf"{_NAMED_SWITCH.pattern}|invalid argument|invalid (api )?param|参数")
+# These speak of the model, not of one picture, since what they say is remembered.
+_BLIND = re.compile(
+    "|".join(
+        (
+            r"image_url is only supported by certain models",  # OpenAI
+            r"unknown variant .?image_url",  # DeepSeek
+            r"unexpected item type in content",  # Qwen
+            r"content\.type.{0,40}\['text'\]",  # GLM
+            r"image input (modality )?(is )?not (supported|enabled)",  # Kimi, llama.cpp, Gemini
+            r"no endpoints found that support image",  # OpenRouter
+            r"not support (image input|images(?! \w)|vision)",  # Ollama, LM Studio, Doubao
+            r"missing data required for image input",  # Ollama
+            r"unsupported content part type.{0,5}image_url",  # llama.cpp's older builds
+            r"not a (multimodal model|vlm)|at most 0 image",  # vLLM, SiliconFlow
+        )
+    )
 )
 _GEMINI_RETRY_DELAY = re.compile(rb'"retryDelay":\s*"([0-9.]+)s"')
 _CODE_FIELDS = ("code", "type", "status", "status_code", "error_type")
@@ -135,7 +161,22 @@ def classify(
     code = _by_body(codes, message) or _by_status(status, body, message, switched)
     if retry_after is None and (delay := _GEMINI_RETRY_DELAY.search(body)):
         retry_after = delay[1].decode()
-    return ProviderFailure(code, _seconds(retry_after) if code == "busy" else None)
+    return ProviderFailure(
+        code,
+        _seconds(retry_after) if code == "busy" else None,
+        with_pictures=_with_pictures(code, status, message),
+    )
+
+
+def _with_pictures(code: FailureCode, status: int, message: str) -> FailureCode | None:
+    if _BLIND.search(message):  # under any status: OpenRouter's is 404, and llama.cpp's 500
+        return "cannot_see"
+    # Blaming the switches for a vague refusal would leave thinking on for good.
+    is_vague = code == "rejected" or (
+        code == "switch_refused" and not _NAMED_SWITCH.search(message)
+    )
+    # Beside a picture, the text is a small part of a request that has too many bytes.
+    return "picture_refused" if (is_vague and status in (400, 422)) or status == 413 else None
 
 
 def _by_body(codes: set[str], message: str) -> FailureCode | None:

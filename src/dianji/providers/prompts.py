@@ -1,13 +1,29 @@
 """What goes to a chat model, and what comes back from it."""
 
-from dataclasses import dataclass
+import base64
+from dataclasses import dataclass, field
 from typing import Literal
 
 
 @dataclass(frozen=True)
+class Image:
+    """JPEG and PNG are the types that every provider reads."""
+
+    media_type: str
+    data: bytes = field(repr=False)
+
+    @property
+    def encoded(self) -> str:
+        return base64.b64encode(self.data).decode()
+
+
+@dataclass(frozen=True)
 class Turn:
+    """Only the user's turns may hold pictures. They are sent ahead of the text."""
+
     role: Literal["user", "assistant"]
     text: str
+    pictures: tuple[Image, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -16,6 +32,10 @@ class Prompt:
 
     system: str
     turns: tuple[Turn, ...]
+
+    @property
+    def has_pictures(self) -> bool:
+        return any(turn.pictures for turn in self.turns)
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ class RemoteModels:
             with anyio.CancelScope(shield=True):
                 (outcome,) = await asyncio.gather(call, return_exceptions=True)
         if outcome is not None:
-            failure = caller.failure_behind(outcome)
+            failure = caller.failure_behind(outcome, prompt)
             if failure is None:
                 log.warning("A model's answer could not be read (%s)", type(outcome).__name__)
             if failure is None or (spoke and failure.code == "busy"):

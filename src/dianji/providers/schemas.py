@@ -1,3 +1,4 @@
+import datetime
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -8,6 +9,7 @@ from dianji.inference.store import State
 from dianji.providers.presets import PRESETS
 
 Source = Literal["own", "server", "built_in"]
+Sees = Literal["auto", "yes", "no"]
 
 
 def _known_preset(name: str) -> str:
@@ -40,10 +42,14 @@ class OwnModel(Provider):
     ]
     budget: int | None = Field(None, ge=1500, le=1_000_000, description="Tokens in a prompt.")
     temperature: float | None = Field(None, ge=0, le=2)
+    sees: Sees = Field("auto", description="With `auto`, it gets pictures until it says it cannot.")
 
 
 class ModelView(View):
-    source: Source
+    """A companion with no model of its own shows the account's, with the source `account`."""
+
+    source: Source | Literal["account"]
+    account_source: Source
     server_has_model: bool
     preset: str | None = None
     url: str | None = None
@@ -51,6 +57,8 @@ class ModelView(View):
     has_key: bool = False
     budget: int | None = None
     temperature: float | None = None
+    sees: Sees = "auto"
+    blind: bool = Field(False, description="It has said that it cannot see. Saving forgets this.")
 
 
 class OtherUrlView(View):
@@ -78,6 +86,18 @@ class ListedModelView(View):
 
 class TestResult(View):
     milliseconds: int
+
+
+class DayUsage(View):
+    date: datetime.date
+    calls: int = 0
+    unreported_calls: int = Field(0, description="Those of the calls whose tokens are unknown.")
+    input_tokens: int = Field(0, description="The cached ones included.")
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    cache_hit_rate: float | None = Field(
+        None, description="From 0 to 1, over the calls that reported their cached tokens."
+    )
 
 
 class LocalModelView(View):

@@ -105,6 +105,14 @@ SENTENCES: dict[str, tuple[str, str]] = {
         "{model} refused an optional setting, such as turning thinking off. A retry omits it.",
         "{model}不接受关闭思考之类的可选设置，重试时会去掉它们。",
     ),
+    "cannot_see": (
+        "{model} cannot see pictures. Describe it in words, or pick a model that sees.",
+        "{model}看不了图片。可以用文字说说，或者换一个能看图的模型。",
+    ),
+    "picture_refused": (
+        "{provider} did not take the picture. Describe it in words, or try another one.",
+        "{provider}没有收下这张图片。可以用文字说说，或者换一张试试。",
+    ),
     "rejected": (
         "{provider} turned the request down. Check the model and the address in Settings, or pick "
         "another model.",

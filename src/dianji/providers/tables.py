@@ -1,6 +1,22 @@
-from sqlalchemy import Boolean, Column, Float, Integer, String, Table
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Integer, String, Table, false
 
 from dianji.core.columns import Id, belongs_to, metadata
+
+
+def _model_columns() -> list[Column[Any]]:
+    return [
+        Column("use_built_in", Boolean, nullable=False),
+        Column("preset", String),
+        Column("url", String),
+        Column("name", String),
+        Column("sealed_key", String),
+        Column("budget", Integer),
+        Column("temperature", Float),
+        Column("sees", String, nullable=False, server_default="auto"),
+    ]
+
 
 # An account's own model. It is kept while the built-in one is chosen, so its key is not lost.
 models = Table(
@@ -8,13 +24,14 @@ models = Table(
     metadata,
     Column("id", Id, primary_key=True),
     belongs_to("account_id", "accounts.id", unique=True),
-    Column("use_built_in", Boolean, nullable=False),
-    Column("preset", String),
-    Column("url", String),
-    Column("name", String),
-    Column("sealed_key", String),
-    Column("budget", Integer),
-    Column("temperature", Float),
+    *_model_columns(),
+)
+
+companion_models = Table(
+    "companion_models",
+    metadata,
+    belongs_to("companion_id", "companions.id", primary_key=True),
+    *_model_columns(),
 )
 
 traits = Table(
@@ -25,4 +42,20 @@ traits = Table(
     Column("token_ratio", Float, nullable=False),
     Column("bare_reasoning", Boolean, nullable=False),
     Column("plain", Boolean, nullable=False),
+    Column("blind", Boolean, nullable=False, server_default=false()),
+)
+
+# Sums over an account's calls, by the day in its own zone.
+daily_usage = Table(
+    "daily_usage",
+    metadata,
+    belongs_to("account_id", "accounts.id", primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("calls", Integer, nullable=False),
+    Column("unreported_calls", Integer, nullable=False),
+    Column("input_tokens", BigInteger, nullable=False),
+    Column("output_tokens", BigInteger, nullable=False),
+    Column("cached_tokens", BigInteger, nullable=False),
+    # The input of those calls that said how much of it was cached.
+    Column("rated_tokens", BigInteger, nullable=False),
 )

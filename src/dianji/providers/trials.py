@@ -10,12 +10,13 @@ from dianji.accounts.accounts import Account
 from dianji.core.database import Database, Db
 from dianji.core.errors import Invalid, ModelFailed
 from dianji.core.settings import Settings
+from dianji.providers import usage
 from dianji.providers.chat_models import ChatModels, Chosen, with_traits
 from dianji.providers.choice import Choices, Remote
 from dianji.providers.failures import ProviderFailure
 from dianji.providers.guard import Guard
 from dianji.providers.listing import ListedModel
-from dianji.providers.prompts import Prompt, Turn
+from dianji.providers.prompts import Prompt, Turn, Usage
 from dianji.providers.remote import RemoteModels
 from dianji.providers.schemas import OwnModel, Provider
 
@@ -41,18 +42,20 @@ class Trials:
         self._models = models
 
     async def check_address(self, account: Account, model: OwnModel) -> None:
-        async with self._trying(account, model) as (remote, _):
+        async with self._trying(account, None, model) as (remote, _):
             await self._guard.check(remote.endpoint.url, remote.endpoint.reach)
 
-    async def list_models(self, account: Account, provider: Provider) -> list[ListedModel]:
+    async def list_models(
+        self, account: Account, companion_id: int | None, provider: Provider
+    ) -> list[ListedModel]:
         unnamed = OwnModel.model_construct(name="", **provider.model_dump())
-        async with self._trying(account, unnamed) as (remote, _):
+        async with self._trying(account, companion_id, unnamed) as (remote, _):
             await self._count_call(account)
             return await self._remote.list_models(remote.endpoint)
 
-    async def test(self, account: Account, model: OwnModel) -> float:
+    async def test(self, account: Account, companion_id: int | None, model: OwnModel) -> float:
         """The seconds that one short answer took."""
-        async with self._trying(account, model) as (_, chosen):
+        async with self._trying(account, companion_id, model) as (_, chosen):
             try:
                 return await self._call(account, chosen)
             except ProviderFailure as failure:
@@ -69,12 +72,19 @@ class Trials:
                 asyncio.timeout(TEST_SECONDS),
                 aclosing(self._models.stream(chosen, TEST)) as pieces,
             ):
-                text = "".join([piece async for piece in pieces if isinstance(piece, str)])
+                heard = [piece async for piece in pieces]
         except TimeoutError:
             raise ProviderFailure("timed_out") from None
         seconds = time.perf_counter() - started
+        text = "".join(piece for piece in heard if isinstance(piece, str))
+        used = next((piece for piece in heard if isinstance(piece, Usage)), None)
         learnt = chosen.having(bare_reasoning="</think>" in text and "<think>" not in text)
-        await self._database.writing(account.id, learnt.remember, account.id)
+
+        def keep(db: Db) -> None:
+            learnt.remember(db, account.id)
+            usage.record(db, account, used)
+
+        await self._database.writing(account.id, keep)
         return seconds
 
     async def _count_call(self, account: Account) -> None:
@@ -84,10 +94,10 @@ class Trials:
 
     @asynccontextmanager
     async def _trying(
-        self, account: Account, model: OwnModel
+        self, account: Account, companion_id: int | None, model: OwnModel
     ) -> AsyncIterator[tuple[Remote, Chosen]]:
         def propose(db: Db) -> tuple[Remote, Chosen]:
-            remote = self._choices.proposed(db, account, model)
+            remote = self._choices.proposed(db, account, companion_id, model)
             return remote, with_traits(db, account.id, remote)
 
         remote, chosen = await self._database.reading(propose)

@@ -37,6 +37,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "daily_usage",
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("unreported_calls", sa.Integer(), nullable=False),
+        sa.Column("input_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("output_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cached_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("rated_tokens", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account_id", "day"),
+    )
+    op.create_table(
         "look_editions",
         sa.Column("number", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -60,6 +73,20 @@ def upgrade() -> None:
         "chat_looks",
         sa.Column("companion_id", Id, autoincrement=False, nullable=False),
         sa.Column("background", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id"),
+    )
+    op.create_table(
+        "companion_models",
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("use_built_in", sa.Boolean(), nullable=False),
+        sa.Column("preset", sa.String(), nullable=True),
+        sa.Column("url", sa.String(), nullable=True),
+        sa.Column("name", sa.String(), nullable=True),
+        sa.Column("sealed_key", sa.String(), nullable=True),
+        sa.Column("budget", sa.Integer(), nullable=True),
+        sa.Column("temperature", sa.Float(), nullable=True),
+        sa.Column("sees", sa.String(), server_default="auto", nullable=False),
         sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("companion_id"),
     )
@@ -101,6 +128,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("sticker"),
         sqlite_autoincrement=True,
     )
+    op.add_column("credentials", sa.Column("name", sa.String(), server_default="", nullable=False))
+    op.add_column("credentials", sa.Column("last_used_at", sa.BigInteger(), nullable=True))
+    op.add_column(
+        "model_traits", sa.Column("blind", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.add_column("models", sa.Column("sees", sa.String(), server_default="auto", nullable=False))
     erase_with("look_editions", "number", "look_words")
     erase_with("pictures", "number", "picture_contents")
     erase_with("pictures", "number", "picture_thumbnails")

@@ -10,7 +10,7 @@ from pydantic_ai.profiles import DEFAULT_PROFILE
 from pydantic_ai.providers.anthropic import AnthropicProvider
 
 from dianji.providers.exchange import ANTHROPIC_VERSION
-from dianji.providers.prompts import Prompt
+from dianji.providers.prompts import Image, Prompt
 from dianji.providers.sdks.caller import NO_KEY, Caller, chat_messages, content
 
 # The API insists on a limit. This one leaves room for a model that cannot stop thinking.
@@ -43,9 +43,14 @@ class AnthropicCaller(Caller):
 
     def body(self, prompt: Prompt) -> dict[str, object]:
         endpoint, marked = self.endpoint, self.endpoint.preset.marks_cache
-        body = {"messages": chat_messages(prompt, marked=marked), **endpoint.switches}
+        body = {"messages": chat_messages(prompt, _picture, marked=marked), **endpoint.switches}
         if prompt.system:
             body["system"] = content(prompt.system, marked=marked)
         if endpoint.temperature is not None:
             body["temperature"] = endpoint.temperature
         return body
+
+
+def _picture(image: Image) -> object:
+    source = {"type": "base64", "media_type": image.media_type, "data": image.encoded}
+    return {"type": "image", "source": source}

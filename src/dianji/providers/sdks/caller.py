@@ -19,15 +19,19 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
+from pydantic_ai.usage import RequestUsage
 
 from dianji.providers.endpoints import Endpoint
 from dianji.providers.exchange import closing_streams
 from dianji.providers.failures import ProviderFailure, classify
-from dianji.providers.prompts import Prompt, Usage
+from dianji.providers.prompts import Image, Prompt, Turn, Usage
 
 # The SDKs look for the operator's own keys when given none. The exchange sets the real one.
 NO_KEY = "unused"
 MAX_REPLY_CHARACTERS = 200_000
+MAX_TOKENS_REPORTED = 10**9  # Anything above is nonsense, and would overflow a column.
+# Among a usage's details only if the provider gave the figure, be it zero.
+CACHE_READ = "cache_read_input_tokens"
 
 _WHOLE = {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "normal"}
 _FILTERED = {"content_filter", "sensitive", "refusal"}
@@ -73,29 +77,42 @@ class Caller(ABC):
                     raise ProviderFailure("broke_off")
                 hear(text)
             response = stream.get()
-        if (usage := response.usage).input_tokens:
-            hear(Usage(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens or None))
+        usage = response.usage
+        counts = (usage.input_tokens, usage.output_tokens, usage.cache_read_tokens)
+        if usage.input_tokens and all(0 <= count <= MAX_TOKENS_REPORTED for count in counts):
+            hear(Usage(usage.input_tokens, usage.output_tokens, self.cached_tokens(usage)))
         _check_ending(response, spoke=shown > 0)
 
-    def failure_behind(self, error: BaseException) -> ProviderFailure | None:
+    def cached_tokens(self, usage: RequestUsage) -> int | None:
+        """A miss is zero and silence is None, or a hit rate would count only the hits."""
+        return usage.cache_read_tokens or (0 if CACHE_READ in usage.details else None)
+
+    def failure_behind(self, error: BaseException, prompt: Prompt) -> ProviderFailure | None:
         """What an error from `call` means, or None when nothing in it says."""
         for cause in _causes(error):
             if isinstance(cause, ProviderFailure):
-                return ProviderFailure(cause.code, cause.retry_after)
+                return _for_prompt(cause, prompt)
         if isinstance(error, ModelEmptyResponseError):
             return ProviderFailure("broke_off")
         if isinstance(error, ModelAPIError):
             body = json.dumps(error.body, default=str).encode()
-            failure = classify(200, body, switched=self.endpoint.switched)
+            failure = _for_prompt(classify(200, body, switched=self.endpoint.switched), prompt)
             return ProviderFailure("broke_off") if failure.code == "rejected" else failure
         return None
 
 
-def chat_messages(prompt: Prompt, *, marked: bool) -> list[dict[str, object]]:
-    """The turns as OpenAI and Anthropic both take them."""
-    messages: list[dict[str, object]] = [
-        {"role": turn.role, "content": turn.text} for turn in prompt.turns
-    ]
+def chat_messages(
+    prompt: Prompt, picture_part: Callable[[Image], object], *, marked: bool
+) -> list[dict[str, object]]:
+    """The turns as OpenAI and Anthropic both take them, but for the form of a picture."""
+
+    def said(turn: Turn) -> object:
+        if not turn.pictures:
+            return turn.text
+        words = [{"type": "text", "text": turn.text}] if turn.text else []  # Empty is refused.
+        return [*map(picture_part, turn.pictures), *words]
+
+    messages = [{"role": turn.role, "content": said(turn)} for turn in prompt.turns]
     if marked and len(messages) > 1:
         # The last turn holds the time and what was recalled, so it would never be read again.
         messages[-2]["content"] = content(prompt.turns[-2].text, marked=True)
@@ -107,6 +124,13 @@ def content(text: str, *, marked: bool) -> object:
     if not marked:
         return text
     return [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}]
+
+
+def _for_prompt(failure: ProviderFailure, prompt: Prompt) -> ProviderFailure:
+    """Made anew, without the errors that led to it."""
+    if prompt.has_pictures and failure.with_pictures:
+        return ProviderFailure(failure.with_pictures)
+    return ProviderFailure(failure.code, failure.retry_after)
 
 
 def _visible(event: object) -> str:

@@ -16,8 +16,9 @@ from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.models.google import GoogleModel, GoogleModelSettings
 from pydantic_ai.profiles import DEFAULT_PROFILE
 from pydantic_ai.providers.google import GoogleProvider
+from pydantic_ai.usage import RequestUsage
 
-from dianji.providers.prompts import Prompt
+from dianji.providers.prompts import Prompt, Turn
 from dianji.providers.sdks.caller import NO_KEY, Caller
 
 _ROLES = {"user": "user", "assistant": "model"}
@@ -54,11 +55,22 @@ class GeminiCaller(Caller):
         config = dict(self.endpoint.switches)
         if self.endpoint.temperature is not None:
             config["temperature"] = self.endpoint.temperature
-        turns = [{"role": _ROLES[t.role], "parts": [{"text": t.text}]} for t in prompt.turns]
+        turns = [{"role": _ROLES[t.role], "parts": _parts(t)} for t in prompt.turns]
         body: dict[str, object] = {"contents": turns, "generationConfig": config}
         if prompt.system:
             body["systemInstruction"] = {"parts": [{"text": prompt.system}]}
         return body
+
+    def cached_tokens(self, usage: RequestUsage) -> int | None:
+        return usage.cache_read_tokens  # Its JSON leaves out every figure that is zero.
+
+
+def _parts(turn: Turn) -> list[object]:
+    parts: list[object] = [
+        {"inlineData": {"mimeType": image.media_type, "data": image.encoded}}
+        for image in turn.pictures
+    ]
+    return [*parts, {"text": turn.text}] if turn.text or not parts else parts
 
 
 class _Model(GoogleModel):

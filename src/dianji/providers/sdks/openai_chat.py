@@ -15,8 +15,8 @@ from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 from pydantic_ai.usage import RequestUsage
 
 from dianji.providers.failures import classify
-from dianji.providers.prompts import Prompt
-from dianji.providers.sdks.caller import NO_KEY, Caller, chat_messages, content
+from dianji.providers.prompts import Image, Prompt
+from dianji.providers.sdks.caller import CACHE_READ, NO_KEY, Caller, chat_messages, content
 
 # One profile for all, in place of pydantic-ai's guesses from a model's name.
 _PROFILE = OpenAIModelProfile(
@@ -41,7 +41,7 @@ class OpenAICaller(Caller):
 
     def body(self, prompt: Prompt) -> dict[str, object]:
         endpoint, marked = self.endpoint, self.endpoint.preset.marks_cache
-        messages = chat_messages(prompt, marked=marked)
+        messages = chat_messages(prompt, _picture, marked=marked)
         if prompt.system:
             messages.insert(0, {"role": "system", "content": content(prompt.system, marked=marked)})
         body = {"messages": messages, **endpoint.switches}
@@ -66,15 +66,17 @@ class _Stream(OpenAIStreamedResponse):
     def _map_usage(self, response: ChatCompletionChunk) -> RequestUsage:
         if (usage := response.usage) is None:
             return RequestUsage()
-        cached = (
-            getattr(usage.prompt_tokens_details, "cached_tokens", None)
-            or getattr(usage, "prompt_cache_hit_tokens", None)  # DeepSeek
-            or getattr(usage, "cached_tokens", None)  # Kimi
+        places = (
+            getattr(usage.prompt_tokens_details, "cached_tokens", None),
+            getattr(usage, "prompt_cache_hit_tokens", None),  # DeepSeek
+            getattr(usage, "cached_tokens", None),  # Kimi
         )
+        cached = max((each for each in places if isinstance(each, int)), default=None)
         return RequestUsage(
             input_tokens=_count(usage.prompt_tokens),
             output_tokens=_count(usage.completion_tokens),
             cache_read_tokens=_count(cached),
+            details={} if cached is None else {CACHE_READ: _count(cached)},
         )
 
 
@@ -82,6 +84,11 @@ class _Model(OpenAIChatModel):
     @property
     def streamed_response_cls(self) -> type[OpenAIStreamedResponse]:
         return _Stream
+
+
+def _picture(image: Image) -> object:
+    url = f"data:{image.media_type};base64,{image.encoded}"
+    return {"type": "image_url", "image_url": {"url": url}}
 
 
 def _count(reported: object) -> int:
