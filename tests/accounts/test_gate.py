@@ -49,6 +49,8 @@ def test_another_accounts_companion_looks_like_a_missing_one(server, phone):
         "/facts": {"subject": "user", "attribute": "home", "value": "Oslo"},
         "/experiences": {"text": "hi"},
         "/highlights": {"message": "1"},
+        "/replies/{id}/choose": {"version": 1},
+        "/read": {"order": "1"},
         "/relations": {"from": "1", "to": "2", "type": "causes"},
     }
 

@@ -218,7 +218,8 @@ async def test_an_unstreamed_answer_works(remote, model, preset, answer):
 
     outcome = await ask(remote, endpoint_at(model, preset))
 
-    assert (outcome.pieces, outcome.code) == (["Hi", Usage(9, 2, None)], None)
+    cached = 0 if preset == "gemini" else None  # It leaves out a figure that is zero.
+    assert (outcome.pieces, outcome.code) == (["Hi", Usage(9, 2, cached)], None)
 
 
 async def test_a_mislabelled_stream_works(remote, model):

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, delete, insert, or_
 
 from dianji.accounts.accounts import SELECT, Account, put
 from dianji.accounts.tables import credentials
+from dianji.core import events
 from dianji.core.database import Db
 from dianji.core.errors import Gone
 
@@ -34,7 +35,7 @@ _HOLDER = SELECT.join(credentials).where(
 )
 
 
-def issue(db: Db, account_id: int, kind: Kind) -> str:
+def issue(db: Db, account_id: int, kind: Kind, name: str = "") -> str:
     """This takes the account out of the trash: what is in use must not be erased on a timer."""
     put(db, account_id, {"trashed_at": None})
     db.execute(
@@ -46,9 +47,10 @@ def issue(db: Db, account_id: int, kind: Kind) -> str:
     secret = "dj_" + secrets.token_urlsafe(24)
     db.execute(
         insert(credentials).values(
-            hash=_hash(secret),
+            hash=digest(secret),
             account_id=account_id,
             kind=kind,
+            name=name,
             created_at=db.now,
             expires_at=db.now + LIFETIMES[kind] if kind in LIFETIMES else None,
         )
@@ -57,7 +59,7 @@ def issue(db: Db, account_id: int, kind: Kind) -> str:
 
 
 def holder(db: Db, secret: str, kind: Kind) -> Account | None:
-    row = db.execute(_HOLDER, {"hash": _hash(secret), "kind": kind, "now": db.now}).first()
+    row = db.execute(_HOLDER, {"hash": digest(secret), "kind": kind, "now": db.now}).first()
     return Account(*row) if row else None
 
 
@@ -69,21 +71,29 @@ def link_holder(db: Db, secret: str, *kinds: Kind) -> Account:
 
 
 def revoke(db: Db, secret: str) -> None:
-    db.execute(delete(credentials).where(credentials.c.hash == _hash(secret)))
+    db.execute(delete(credentials).where(credentials.c.hash == digest(secret)))
 
 
 def revoke_all(db: Db, account_id: int) -> None:
     db.execute(delete(credentials).where(credentials.c.account_id == account_id))
 
 
-def sign_out_everywhere(db: Db, account_id: int) -> None:
-    """End every cookie and link. API tokens are not tied to the password, and stay."""
+def sign_out_everywhere(db: Db, account_id: int, *, keep: str = "") -> None:
+    """End every cookie and link but `keep`. API tokens are not tied to the password, and stay."""
     db.execute(
         delete(credentials).where(
-            credentials.c.account_id == account_id, credentials.c.kind != Kind.TOKEN
+            credentials.c.account_id == account_id,
+            credentials.c.kind != Kind.TOKEN,
+            credentials.c.hash != digest(keep),
         )
     )
+    end_streams(db, account_id)
 
 
-def _hash(secret: str) -> bytes:
+def end_streams(db: Db, account_id: int) -> None:
+    """Wake the account's event streams, so that each whose credential has gone ends now."""
+    db.signal(events.topic(account_id))
+
+
+def digest(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()

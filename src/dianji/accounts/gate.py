@@ -12,6 +12,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from dianji.accounts import accounts, credentials
 from dianji.accounts.accounts import Account
 from dianji.accounts.credentials import Kind
+from dianji.accounts.last_use import LastUse
+from dianji.accounts.user_agents import device_name
 from dianji.core.database import Database, Db
 from dianji.core.errors import Forbidden, Problem, Unauthorized
 from dianji.core.parts import part
@@ -27,16 +29,20 @@ class Callers:
         self._database = database
         # For the command line, which may read the data folder anyway. It ends with the process.
         self.owner_token = secrets.token_urlsafe(24)
+        self.last_use = LastUse(database)
+
+    def is_owner_token(self, token: str) -> bool:
+        return secrets.compare_digest(token.encode(), self.owner_token.encode())
 
     def identify(self, request: Request) -> Account | None:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        token = _token_of(request)
         with self._database.read() as db:
-            if scheme.lower() != "bearer":  # a reverse proxy may add a Basic one of its own
+            if token is None:
                 return credentials.holder(db, cookie_of(request), Kind.COOKIE)
-            if secrets.compare_digest(token.encode(), self.owner_token.encode()):
+            if self.is_owner_token(token):
                 owner = accounts.find(db, accounts.OWNER)
                 return None if owner is None or owner.is_trashed else owner
-            return credentials.holder(db, token.strip(), Kind.TOKEN)
+            return credentials.holder(db, token, Kind.TOKEN)
 
 
 class Gate:
@@ -48,26 +54,38 @@ class Gate:
         self._origins = origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            try:
-                await self._admit(Request(scope))
-            except (Problem, OperationalError) as error:
-                return await respond(as_problem(error))(scope, receive, send)
-        return await self._app(scope, receive, send)
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        try:
+            secret = await self._admit(Request(scope))
+        except (Problem, OperationalError) as error:
+            return await respond(as_problem(error))(scope, receive, send)
+        await self._app(scope, receive, send)
+        if secret and not self._callers.is_owner_token(secret):
+            await self._callers.last_use.note(secret)
+        return None
 
-    async def _admit(self, request: Request) -> None:
+    async def _admit(self, request: Request) -> str | None:
+        """The secret that let the request in; None on a public path."""
         origin = request.headers.get("origin", "").lower()
         host = request.headers.get("host", "").lower()
         if origin and origin not in {f"http://{host}", f"https://{host}", *self._origins}:
             detail = "Requests from another site are refused. See DIANJI_ALLOWED_ORIGINS."
             raise Forbidden("foreign_origin", detail)
         if PUBLIC.fullmatch(request.scope["path"]):
-            return
+            return None
         request.state.account = await asyncio.to_thread(self._callers.identify, request)
         if request.state.account is None:
             problem = Unauthorized("not_signed_in", "Sign in, or send a valid API token.")
             problem.headers["WWW-Authenticate"] = "Bearer"
             raise problem
+        return secret_of(request)
+
+
+def _token_of(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    # A reverse proxy may add a Basic header of its own.
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def _cookie_name(request: Request) -> str:
@@ -84,10 +102,19 @@ def cookie_of(request: Request) -> str:
     return request.cookies.get(_cookie_name(request), "")
 
 
+def secret_of(request: Request) -> str:
+    """The token or cookie that the caller is known by."""
+    token = _token_of(request)
+    return cookie_of(request) if token is None else token
+
+
 def sign_in(db: Db, account: Account, request: Request, response: Response) -> None:
+    # The browser is about to drop its old cookie, which would stay listed as a device.
+    credentials.revoke(db, cookie_of(request))
+    name = device_name(request.headers.get("user-agent", ""))
     response.set_cookie(
         _cookie_name(request),
-        credentials.issue(db, account.id, Kind.COOKIE),
+        credentials.issue(db, account.id, Kind.COOKIE, name),
         max_age=int(credentials.LIFETIMES[Kind.COOKIE].total_seconds()),
         secure=request.headers.get("origin", request.scope["scheme"]).startswith("https"),
         httponly=True,
@@ -98,6 +125,7 @@ def sign_in(db: Db, account: Account, request: Request, response: Response) -> N
 def sign_out(db: Db, request: Request, response: Response) -> None:
     credentials.revoke(db, cookie_of(request))
     response.delete_cookie(_cookie_name(request))
+    response.headers["Clear-Site-Data"] = '"cache"'  # it holds the account's pictures
 
 
 async def _caller(request: Request) -> Account:

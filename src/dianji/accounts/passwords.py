@@ -10,10 +10,11 @@ from sqlalchemy import delete, insert, select
 
 from dianji.accounts import accounts, credentials
 from dianji.accounts.accounts import Account
+from dianji.accounts.schemas import PasswordChange
 from dianji.accounts.tables import accounts as account_rows
 from dianji.accounts.tables import sign_in_attempts as attempts
 from dianji.core.database import SERVER, Database, Db
-from dianji.core.errors import Forbidden, OverLimit, Unauthorized
+from dianji.core.errors import Conflict, Forbidden, OverLimit, Unauthorized
 
 ATTEMPTS = 10
 ATTEMPT_WINDOW = timedelta(minutes=10)
@@ -27,9 +28,10 @@ def hashed(password: str) -> str:
         return _hasher.hash(_normal(password))
 
 
-def put(db: Db, account_id: int, password_hash: str) -> None:
+def put(db: Db, account_id: int, password_hash: str, *, keep: str = "") -> None:
+    """Signs out every device but the one whose cookie is `keep`."""
     accounts.put(db, account_id, {"password_hash": password_hash})
-    credentials.sign_out_everywhere(db, account_id)
+    credentials.sign_out_everywhere(db, account_id, keep=keep)
 
 
 def check(database: Database, name: str, password: str, *, address: str) -> Account:
@@ -56,6 +58,18 @@ def confirm(database: Database, account: Account, given: str, *, address: str) -
         check(database, account.name, given, address=address)
     except Unauthorized:  # which would tell the device that it is signed out
         raise Forbidden("wrong_password", "The password is wrong.") from None
+
+
+def change(
+    database: Database, account: Account, wanted: PasswordChange, *, address: str, keep: str
+) -> None:
+    if not account.has_password:
+        detail = f"There is no password yet. Set one with: dianji account password {account.name}"
+        raise Conflict("no_password", detail)
+    confirm(database, account, wanted.current, address=address)
+    password_hash = hashed(wanted.new)
+    with database.write(account.id) as db:
+        put(db, account.id, password_hash, keep=keep)
 
 
 def _matches(stored: str | None, password: str) -> bool:

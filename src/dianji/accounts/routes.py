@@ -3,14 +3,24 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from dianji.accounts import accounts, credentials, gate, passwords
+from dianji.accounts import access, accounts, credentials, gate, passwords
 from dianji.accounts.credentials import Kind
 from dianji.accounts.gate import Caller, TheCallers
-from dianji.accounts.schemas import AccountChange, AccountView, Link, SignIn, SignInState
-from dianji.core import events
+from dianji.accounts.schemas import (
+    AccessView,
+    AccountChange,
+    AccountView,
+    Link,
+    MadeToken,
+    NewToken,
+    PasswordChange,
+    SignIn,
+    SignInState,
+)
 from dianji.core.database import SERVER
 from dianji.core.feed import Feed
 from dianji.core.parts import TheDatabase, part
+from dianji.core.schemas import Items
 
 router = APIRouter(prefix="/api", tags=["accounts"])
 
@@ -51,7 +61,7 @@ def sign_in_by_link(
 def sign_out(account: Caller, request: Request, response: Response, database: TheDatabase) -> None:
     with database.write(account.id) as db:
         gate.sign_out(db, request, response)
-        db.signal(events.topic(account.id))  # its open event streams end
+        credentials.end_streams(db, account.id)
 
 
 @router.get("/account")
@@ -63,6 +73,51 @@ def read_account(account: Caller) -> AccountView:
 def change_account(body: AccountChange, account: Caller, database: TheDatabase) -> AccountView:
     with database.write(account.id) as db:
         return AccountView.model_validate(accounts.change(db, account.id, body))
+
+
+@router.post("/account/password", status_code=204)
+def change_password(
+    body: PasswordChange, account: Caller, request: Request, database: TheDatabase
+) -> None:
+    """Signs out the other devices. API tokens stay."""
+    address, secret = gate.address_of(request), gate.secret_of(request)
+    passwords.change(database, account, body, address=address, keep=secret)
+
+
+@router.get("/devices")
+def list_devices(account: Caller, request: Request, database: TheDatabase) -> Items[AccessView]:
+    with database.read() as db:
+        secret = gate.secret_of(request)
+        return Items(items=access.listed(db, account.id, Kind.COOKIE, own_secret=secret))
+
+
+@router.delete("/devices/{id}", status_code=204)
+def sign_out_device(
+    id: str, account: Caller, request: Request, response: Response, database: TheDatabase
+) -> None:
+    with database.write(account.id) as db:
+        access.revoke(db, account.id, Kind.COOKIE, id)
+        if id == access.id_of(gate.cookie_of(request)):
+            gate.sign_out(db, request, response)
+
+
+@router.get("/tokens")
+def list_tokens(account: Caller, request: Request, database: TheDatabase) -> Items[AccessView]:
+    with database.read() as db:
+        secret = gate.secret_of(request)
+        return Items(items=access.listed(db, account.id, Kind.TOKEN, own_secret=secret))
+
+
+@router.post("/tokens", status_code=201)
+def make_token(body: NewToken, account: Caller, database: TheDatabase) -> MadeToken:
+    with database.write(account.id) as db:
+        return access.make_token(db, account.id, body.name)
+
+
+@router.delete("/tokens/{id}", status_code=204)
+def revoke_token(id: str, account: Caller, database: TheDatabase) -> None:
+    with database.write(account.id) as db:
+        access.revoke(db, account.id, Kind.TOKEN, id)
 
 
 @router.get("/events", response_class=StreamingResponse)

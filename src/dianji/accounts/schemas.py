@@ -1,3 +1,4 @@
+from datetime import datetime
 from functools import cache
 from typing import Annotated
 from zoneinfo import available_timezones
@@ -39,6 +40,29 @@ class AccountChange(Body):
 class SignIn(Body):
     name: Annotated[str, StringConstraints(min_length=1, max_length=256), NoNul]
     password: str = Field(max_length=256)
+
+
+class PasswordChange(Body):
+    current: str = Field(max_length=256, repr=False)
+    new: Password = Field(repr=False)
+
+
+class AccessView(View):
+    """A signed-in device, or an API token."""
+
+    id: str
+    name: str = Field(description="Empty for a device that could not be told.")
+    created_at: datetime
+    last_used_at: datetime | None = Field(description="To within an hour.")
+    current: bool = Field(description="Whether this very request came with it.")
+
+
+class NewToken(Body):
+    name: Name
+
+
+class MadeToken(AccessView):
+    token: str = Field(repr=False, description="Shown this once.")
 
 
 class Link(Body):
