@@ -50,7 +50,7 @@ def test_another_accounts_companion_looks_like_a_missing_one(server, phone):
         "/experiences": {"text": "hi"},
         "/highlights": {"message": "1"},
         "/replies/{id}/choose": {"version": 1},
-        "/read": {"order": "1"},
+        "/read": {"order": "0000000000000001-000000000001"},
         "/relations": {"from": "1", "to": "2", "type": "causes"},
     }
 
