@@ -1,6 +1,7 @@
 """Builds the parts, and wires them into the web application."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -14,7 +15,6 @@ from fastapi.middleware.cors import CORSMiddleware
 from dianji.accounts import routes as account_routes
 from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.chat import messages
-from dianji.chat import routes as chat_routes
 from dianji.companions import routes as companion_routes
 from dianji.core import health, pages
 from dianji.core.background import in_background
@@ -41,6 +41,7 @@ from dianji.memory import routes as memory_routes
 from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
 from dianji.pictures import routes as picture_routes
+from dianji.pictures import uploads
 from dianji.providers import local_routes, server_routes
 from dianji.providers import routes as model_routes
 from dianji.providers.built_in import BuiltInModels
@@ -56,6 +57,7 @@ from dianji.replies import news, replies
 from dianji.replies import routes as reply_routes
 from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.writing import Writer
+from dianji.transcript import routes as transcript_routes
 from dianji.transfer import routes as transfer_routes
 from dianji.welcome import routes as welcome_routes
 from dianji.welcome.lan import Lan
@@ -64,7 +66,7 @@ ROUTERS = (
     pages.router,
     health.router,
     reply_routes.router,
-    chat_routes.router,
+    transcript_routes.router,
     picture_routes.router,
     look_routes.router,
     memory_routes.router,
@@ -79,6 +81,7 @@ ROUTERS = (
     local_routes.router,
     server_routes.router,
 )
+STREAMED = re.compile(f"{transfer_routes.STREAMED.pattern}|{picture_routes.STREAMED.pattern}")
 
 
 @dataclass(frozen=True)
@@ -123,6 +126,7 @@ def build_app(
     worker.handle(replies.JOB, Writer(settings, feed, models, downloads, recaller).run)
     worker.handle(REFLECTION_JOB, Reflector(settings, models, recaller).run)
     worker.handle(trash.JOB, Emptying(indexes).run)
+    worker.handle(uploads.JOB, uploads.erase_unused)
 
     @asynccontextmanager
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:
@@ -146,7 +150,7 @@ def build_app(
     provide(http, settings, database, vault, callers, feed, guard, lan)
     provide(http, choices, downloads, trials, indexes, recaller, asking)
     # The last one added is the first that a request meets.
-    http.add_middleware(JsonLimits, streamed=transfer_routes.STREAMED)
+    http.add_middleware(JsonLimits, streamed=STREAMED)
     http.add_middleware(Gate, callers=callers, origins=settings.allowed_origins)
     if settings.allowed_origins:
         http.add_middleware(

@@ -9,6 +9,8 @@ def test_a_new_companion_has_no_greeting_and_its_slug_is_taken(phone):
         "name": "Mo",
         "persona": "Gruff.",
         "user_name": "",
+        "about_me": "",
+        "manner": "texting",
         "greetings": [],
         "is_sample": False,
         "lore_entries": 0,

@@ -7,7 +7,7 @@ from itertools import takewhile
 from sqlalchemy import ColumnElement, and_, bindparam, func, select, update
 
 from dianji.chat.messages import (
-    IN_VIEW,
+    IN_PROMPTS,
     NEWEST_FIRST,
     OWN,
     Message,
@@ -25,10 +25,10 @@ from dianji.index import store
 
 LONGEST_BURST = 30
 
-_AWAITING = selecting().where(OWN, AWAITS, IN_VIEW).order_by(*NEWEST_FIRST).limit(LONGEST_BURST)
+_AWAITING = selecting().where(OWN, AWAITS, IN_PROMPTS).order_by(*NEWEST_FIRST).limit(LONGEST_BURST)
 _LATEST = (
     select(*messages.c["seq", "role", "reply_id", "awaits_reply", "batch"])
-    .where(OWN, IN_VIEW, messages.c.at <= bindparam("until"))
+    .where(OWN, IN_PROMPTS, messages.c.at <= bindparam("until"))
     .order_by(*NEWEST_FIRST)
     .limit(LONGEST_BURST)
 )
@@ -82,25 +82,36 @@ def discarded_beside(db: Db, seqs: Collection[int]) -> Sequence[int]:
     return db.scalars(unchosen).all() if seqs else []
 
 
-def withdraw(db: Db, companion: Companion, reply_id: int) -> Sequence[int]:
-    """Take a reply's bubbles out of the chat and the index; what it answered awaits one again."""
+def chosen(db: Db, reply_id: int) -> int | None:
+    """The version that is shown."""
+    version: int | None = db.scalar(select(messages.c.version).where(_bubbles(reply_id)).limit(1))
+    return version
+
+
+def hide(db: Db, companion: Companion, reply_id: int) -> Sequence[int]:
+    """Take a reply's bubbles out of the chat and the index."""
     hiding = update(messages).values(chosen=False).where(_bubbles(reply_id))
     seqs = db.scalars(hiding.returning(messages.c.seq)).all()
     store.remove(db, companion.id, "message", seqs)
-    answered = (messages.c.reply_id == reply_id, messages.c.role == "user", IN_VIEW)
-    db.execute(update(messages).where(*answered).values(awaits_reply=True, reply_id=None))
     if seqs:
         events.publish(db, companion.account_id, "withdrawn", companion.id, reply_id)
     return seqs
 
 
-def bring_back(db: Db, companion: Companion, reply_id: int) -> Sequence[int]:
-    """Show a reply's last hidden version again, if it has one."""
+def withdraw(db: Db, companion: Companion, reply_id: int) -> Sequence[int]:
+    """Hide a reply; what it answered awaits one again."""
+    answered = (messages.c.reply_id == reply_id, messages.c.role == "user", IN_PROMPTS)
+    db.execute(update(messages).where(*answered).values(awaits_reply=True, reply_id=None))
+    return hide(db, companion, reply_id)
+
+
+def bring_back(
+    db: Db, companion: Companion, reply_id: int, version: int | None = None
+) -> Sequence[int]:
+    """Show a hidden version of a reply again, by default its last."""
     own = and_(messages.c.reply_id == reply_id, messages.c.role == "companion")
-    last = db.scalar(select(func.max(messages.c.version)).where(own))
-    chosen = update(messages).where(own, messages.c.version == last, ~messages.c.chosen)
-    seqs = sorted(db.scalars(chosen.values(chosen=True).returning(messages.c.seq)))
+    version = version or db.scalar(select(func.max(messages.c.version)).where(own))
+    showing = update(messages).where(own, messages.c.version == version, ~messages.c.chosen)
+    seqs = sorted(db.scalars(showing.values(chosen=True).returning(messages.c.seq)))
     index_again(db, companion, seqs)
-    for seq in seqs:
-        events.publish(db, companion.account_id, "message", companion.id, seq)
     return seqs

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import BigInteger, Integer, Select, bindparam, tuple_
 
 from dianji.chat.messages import (
+    IN_PROMPTS,
     IN_VIEW,
     NEWEST_FIRST,
     OWN,
@@ -32,7 +33,7 @@ _RECENT = (
     selecting(first_bytes(bindparam("bytes", type_=Integer)))
     .where(
         OWN,
-        IN_VIEW,
+        IN_PROMPTS,
         messages.c.seq.not_in(bindparam("apart")),
         _POSITION >= _GIVEN,
         messages.c.at <= bindparam("until"),
@@ -42,8 +43,13 @@ _RECENT = (
 )
 
 
-def page(db: Db, companion_id: int, wanted: MessageFilter) -> tuple[list[Message], str | None]:
-    """Matching messages, newest first, and the cursor of the next page if there is one."""
+def page(
+    db: Db, companion_id: int, wanted: MessageFilter, among: Sequence[int] | None = None
+) -> tuple[list[Message], str | None]:
+    """Matching messages, newest first, and the cursor of the next page if there is one.
+
+    `among` are the only ones that can match, newest first.
+    """
     query = selecting().where(IN_VIEW)
     if wanted.role:
         query = query.where(messages.c.role == wanted.role)
@@ -54,9 +60,13 @@ def page(db: Db, companion_id: int, wanted: MessageFilter) -> tuple[list[Message
     if wanted.after and wanted.cursor:
         raise Invalid("invalid", "Give either cursor or after.")
     start = Position.parse(cursor) if (cursor := wanted.after or wanted.cursor) else None
-    words = fold(wanted.q).split()
-    at_once = SEARCHED_AT_ONCE if words else wanted.limit + 1
-    found = _walk(db, companion_id, query, start, at_once, forward=bool(wanted.after))
+    words = wanted.words
+    if among is None:
+        at_once = SEARCHED_AT_ONCE if words else wanted.limit + 1
+        found = _walk(db, companion_id, query, start, at_once, forward=bool(wanted.after))
+    else:
+        query = query.where(_POSITION < _GIVEN).params(start._asdict()) if start else query
+        found = _pick(db, query, among, wanted.limit)
     items = list(islice(holding(found, words), wanted.limit + 1))
     following = items[-2].order if len(items) > wanted.limit else None
     return in_order(items[: wanted.limit])[::-1], following
@@ -70,6 +80,16 @@ def search_all(db: Db, companion_id: int, words: Sequence[str]) -> Iterator[Mess
 def holding(some: Iterable[Message], words: Sequence[str]) -> Iterator[Message]:
     """`words` are folded."""
     return (each for each in some if not words or all(map(fold(each.text).__contains__, words)))
+
+
+def _pick(
+    db: Db, query: Select[*tuple[Any, ...]], seqs: Sequence[int], at_once: int
+) -> Iterator[Message]:
+    done = 0
+    while some := seqs[done : done + at_once + 1]:
+        rows = db.execute(query.where(messages.c.seq.in_(some)))
+        yield from in_order(Message(*row) for row in rows)[::-1]
+        done, at_once = done + len(some), min(2 * at_once, SEARCHED_AT_ONCE)
 
 
 def _walk(

@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, case, func, insert, select
 
-from dianji.chat.tables import messages, texts, tombstones
+from dianji.chat.schemas import MessageKind
+from dianji.chat.tables import edition_texts, messages, texts, tombstones
 from dianji.companions.companions import Companion
 from dianji.core import events
 from dianji.core.clock import from_microseconds, to_microseconds
@@ -49,7 +50,27 @@ class Message(NamedTuple):
     role: Role
     at: datetime
     reply_id: int | None
-    text: str
+    text: str  # a sticker's name; a picture's caption and description
+    kind: MessageKind = "text"
+    kept_out: bool = False
+    caption: int | None = None
+    quotes: int | None = None
+
+    @property
+    def typed(self) -> str:
+        return self.text[: self.caption]
+
+    @property
+    def description(self) -> str:
+        return "" if self.caption is None else self.text[self.caption + 1 :]
+
+    @property
+    def told(self) -> str:
+        """In words alone, for a model."""
+        if self.kind == "picture":
+            seen = f": {self.description}" if self.description else ""
+            return f"[picture{seen}] {self.typed}".rstrip()
+        return f"[sticker: {self.text}]" if self.kind == "sticker" else self.text
 
     @property
     def position(self) -> Position:
@@ -73,19 +94,25 @@ class NewMessage:
 
 
 IN_VIEW = and_(messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.kind != "notice")
+IN_PROMPTS = and_(IN_VIEW, ~messages.c.kept_out)
 OWN = messages.c.companion_id == bindparam("companion")
 NEWEST_FIRST = (messages.c.at.desc(), messages.c.seq.desc())
+_TEXT = func.coalesce(edition_texts.c.content, texts.c.content, type_=ChatText)
 
 
-def selecting(text: ColumnElement[str] = texts.c.content) -> Select[*tuple[Any, ...]]:
+def selecting(text: ColumnElement[str] = _TEXT) -> Select[*tuple[Any, ...]]:
     """A query whose rows are the fields of `Message`."""
     reply_id = case((messages.c.role == "companion", messages.c.reply_id))
-    fields = select(*messages.c["seq", "id", "role", "at"], reply_id, text)
-    return fields.join_from(messages, texts, texts.c.id == messages.c.seq)
+    return (
+        select(*messages.c[Message._fields[:4]], reply_id, text, *messages.c[Message._fields[6:]])
+        .join_from(messages, texts, texts.c.id == messages.c.seq)
+        .outerjoin_from(messages, edition_texts, edition_texts.c.id == messages.c.edition)
+    )
 
 
 def first_bytes(count: int | ColumnElement[int]) -> ColumnElement[str]:
-    return func.substr(texts.c.content, 1, count, type_=ChatText)
+    # SQLite answers NULL for the start of an empty blob.
+    return func.coalesce(func.substr(_TEXT, 1, count), _TEXT, type_=ChatText)
 
 
 _BY_ID = selecting().where(OWN, messages.c.id == bindparam("id"))
@@ -138,7 +165,8 @@ def append(
     new = prepare(companion, id or secrets.token_hex(10), role, at, text)
     [seq] = insert_all(db, companion, [new], columns)
     events.publish(db, companion.account_id, "message", companion.id, seq)
-    return Message(seq, new.id, role, at, None, text)
+    known: dict[str, Any] = {name: columns[name] for name in ("kind", "quotes") if name in columns}
+    return Message(seq, new.id, role, at, None, text, **known)
 
 
 def by_id(db: Db, companion_id: int, id: str) -> Message | None:
@@ -185,7 +213,5 @@ def in_order(some: Iterable[Message]) -> list[Message]:
 
 
 def texts_to_encode(db: Db, seqs: Sequence[int]) -> dict[int, str]:
-    rows = db.execute(
-        select(texts.c.id, first_bytes(4 * READ_CHARACTERS)).where(texts.c.id.in_(seqs))
-    )
-    return {row[0]: row[1] for row in rows}
+    query = selecting(first_bytes(4 * READ_CHARACTERS)).where(messages.c.seq.in_(seqs))
+    return {row.seq: Message(*row).text for row in db.execute(query)}

@@ -1,10 +1,11 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
 from dianji.core.schemas import Body, Time, View
 from dianji.core.words import Role
+from dianji.recall.terms import fold
 
 TYPED_CHARACTERS = 32_000
 
@@ -15,8 +16,10 @@ def not_blank(text: str) -> str:
     return text
 
 
+MessageKind = Literal["text", "picture", "sticker"]
 MessageId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
 Cursor = Annotated[str, StringConstraints(pattern=r"^[0-7][0-9a-f]{15}-[0-7][0-9a-f]{11}$")]
+Caption = Annotated[str, StringConstraints(max_length=TYPED_CHARACTERS)]
 TypedText = Annotated[
     str, StringConstraints(min_length=1, max_length=TYPED_CHARACTERS), AfterValidator(not_blank)
 ]
@@ -25,22 +28,23 @@ TypedText = Annotated[
 class MessageView(View):
     id: str
     role: Role
+    kind: MessageKind
     at: datetime
     text: str
     order: str = Field(description="Sorts as the chat does, and serves as a cursor.")
     reply_id: int | None = Field(description="The reply that a companion's bubble is part of.")
 
 
-class MessagePage(View):
-    items: list[MessageView]
-    next: str | None
-
-
 class MessageFilter(Body):
     q: str = Field("", max_length=1000, description="Words that must all occur.")
+    whole_words: bool = Field(False, description="Quick at any size, as it asks the index.")
     role: Role | None = None
     since: Time | None = Field(None, description="The earliest time, included.")
     until: Time | None = Field(None, description="The latest time, included.")
     cursor: Cursor | None = Field(None, description="Those before this `order`.")
     after: Cursor | None = Field(None, description="Those just after it; `next` then leads on.")
     limit: int = Field(50, ge=1, le=200)
+
+    @property
+    def words(self) -> list[str]:
+        return fold(self.q).split()

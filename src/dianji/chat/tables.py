@@ -7,6 +7,7 @@ from sqlalchemy import (
     String,
     Table,
     UniqueConstraint,
+    false,
     true,
 )
 
@@ -30,6 +31,13 @@ messages = Table(
     Column("batch", String),
     Column("conversation", String),
     Column("trashed_at", Moment),
+    Column("kept_out", Boolean, nullable=False, server_default=false()),
+    Column("edited", Boolean, nullable=False, server_default=false()),
+    Column("edition", BigInteger),  # the text that has replaced its first
+    Column("caption", Integer),  # of a described picture: how much of its text the user typed
+    # Either may have gone since; their numbers are never used again.
+    Column("quotes", BigInteger),
+    Column("sticker", BigInteger),
     UniqueConstraint("companion_id", "id"),
     Index(None, "companion_id", "at", "seq"),
     sqlite_autoincrement=True,
@@ -53,6 +61,15 @@ Index(
 )
 
 texts = erasable("message_texts", messages.c.seq, ChatText)
+
+editions = Table(
+    "message_editions",
+    metadata,
+    Column("number", Id, primary_key=True),
+    belongs_to("message_seq", "messages.seq", unique=True),
+    sqlite_autoincrement=True,
+)
+edition_texts = erasable("message_edition_texts", editions.c.number, ChatText)
 
 # All that is left of an erased message. It keeps a device or an import from bringing it back.
 tombstones = Table(

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Row, Select, bindparam, delete, insert, select
 
 from dianji.accounts.tables import accounts
-from dianji.companions.schemas import SLUG, CompanionChange, NewCompanion
+from dianji.companions.schemas import SLUG, CompanionChange, Manner, NewCompanion
 from dianji.companions.tables import companions, editions, words
 from dianji.core import events
 from dianji.core.database import Db
@@ -32,9 +32,11 @@ class Companion:
     time_zone: str  # the account's
     trashed_at: datetime | None
     is_sample: bool
+    about_me: str = ""
+    manner: Manner = "texting"
 
 
-_WORDS = ("name", "persona", "user_name", "greetings")
+_WORDS = ("name", "persona", "user_name", "about_me", "manner", "greetings")
 _SELECT: Select[*tuple[Any, ...]] = (
     select(
         *companions.c["id", "account_id", "slug", "term_key", "trashed_at", "is_sample"],
@@ -69,9 +71,9 @@ def create(
         created_at=db.now,
         is_sample=is_sample,
     )
-    own_words = (new.name, new.persona or "", new.user_name or "", list(greetings))
+    own_words = {name: getattr(new, name) or "" for name in _WORDS[:-1]}
     companion_id = db.execute(added.returning(companions.c.id)).scalar_one()
-    _write_words(db, companion_id, dict(zip(_WORDS, own_words, strict=True)))
+    _write_words(db, companion_id, own_words | {"greetings": list(greetings)})
     companion = by_slug(db, account_id, new.slug)
     events.publish(db, account_id, "companion", companion.id)
     return companion

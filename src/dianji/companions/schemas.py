@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
@@ -7,6 +7,9 @@ from dianji.core.schemas import Body, Name, NoNul, View
 SLUG = r"^[a-z0-9_]{1,32}$"
 
 Persona = Annotated[str, StringConstraints(max_length=32_000), NoNul]
+AboutMe = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000), NoNul]
+# Short bubbles, or one long passage of a story.
+Manner = Literal["texting", "story"]
 UserName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), NoNul]
 
 
@@ -15,12 +18,16 @@ class NewCompanion(Body):
     name: Name
     persona: Persona | None = None
     user_name: UserName | None = None
+    about_me: AboutMe = ""
+    manner: Manner = "texting"
 
 
 class CompanionChange(Body):
     name: Name | None = None
     persona: Persona | None = None
     user_name: UserName | None = Field(None, description="Empty means the account's own name.")
+    about_me: AboutMe | None = Field(None, description="What it is told about the user.")
+    manner: Manner | None = None
 
 
 class CompanionView(View):
@@ -28,6 +35,8 @@ class CompanionView(View):
     name: str
     persona: str
     user_name: str
+    about_me: str
+    manner: Manner
     greetings: list[str]
     is_sample: bool
     lore_entries: int = 0

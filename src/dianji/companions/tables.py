@@ -26,5 +26,5 @@ editions = Table(
     belongs_to("companion_id", "companions.id", unique=True),
     sqlite_autoincrement=True,
 )
-# JSON: the name, the persona, what it calls the user, and its greetings.
+# JSON: its name, persona, manner and greetings, and what it calls the user and knows of them.
 words = erasable("companion_words", editions.c.number, ChatText)

@@ -8,7 +8,7 @@ trigger overwrites the content where it lies with as many zeros. PostgreSQL dele
 
 from typing import Any
 
-from sqlalchemy import Column, Table
+from sqlalchemy import Column, Table, func, update
 from sqlalchemy.types import TypeEngine
 
 from dianji.core.columns import Id, metadata
@@ -26,6 +26,13 @@ def erasable(name: str, owner: Column[int], content: type[TypeEngine[Any]]) -> T
         Column("content", content, nullable=False),
         info={"owner": owner},
     )
+
+
+def wipe(db: Db, table: Table, id: int) -> None:
+    """Erase content whose owner stays."""
+    nothing = func.zeroblob(func.length(table.c.content)) if db.is_sqlite else ""
+    db.execute(update(table).where(table.c.id == id).values(content=nothing))
+    scrub_afterwards(db)
 
 
 def scrub_afterwards(db: Db) -> None:

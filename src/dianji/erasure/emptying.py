@@ -17,6 +17,8 @@ from dianji.erasure.trash import KEPT
 from dianji.index.live import LiveIndexes
 from dianji.index.tables import entries, indexes
 from dianji.memory.tables import things
+from dianji.pictures import pictures
+from dianji.pictures.tables import pictures as picture_rows
 from dianji.replies.tables import replies
 
 ROWS_AT_ONCE = 1000
@@ -38,7 +40,7 @@ class Emptying:
         own = companions.of_account(db, job.account_id, trashed_too=True)
         for companion in own:
             if any(at and at <= expired for at in (left_at, companion.trashed_at)):
-                self._wear_down(db, companion.id)
+                self._wear_down(db, job.account_id, companion.id)
                 return True
             due = selecting.in_trash(db, companion.id, expired, selecting.AT_ONCE)
             if due.messages or due.things:
@@ -46,6 +48,8 @@ class Emptying:
                 return True
         times = [left_at, *(at for c in own for at in (c.trashed_at, *_oldest(db, c.id)))]
         if left_at and left_at <= expired:
+            if pictures.erase_some(db, picture_rows.c.account_id == job.account_id):
+                return True
             db.execute(delete(accounts).where(this_account))
             scrub_afterwards(db)
         elif any(times):
@@ -54,9 +58,11 @@ class Emptying:
             job.finish(db)
         return False
 
-    def _wear_down(self, db: Db, companion_id: int) -> None:
-        """The long tables a share at a time, words first; the rest goes with its row."""
+    def _wear_down(self, db: Db, account_id: int, companion_id: int) -> None:
+        """The long tables a share at a time, content first; the rest goes with its row."""
         scrub_afterwards(db)
+        if _erase_some_pictures(db, account_id, companion_id):
+            return
         for table in (things, messages, replies):
             if _delete_some(db, table, table.c.companion_id == companion_id):
                 return
@@ -64,6 +70,14 @@ class Emptying:
         if not _delete_some(db, entries, entries.c.index_id.in_(own_indexes)):
             db.execute(delete(companion_rows).where(companion_rows.c.id == companion_id))
             self.indexes.drop(companion_id)
+
+
+def _erase_some_pictures(db: Db, account_id: int, companion_id: int) -> bool:
+    """Before their messages, since a thousand of those could take gigabytes with them."""
+    whose = select(messages.c.companion_id).where(messages.c.seq == picture_rows.c.message_seq)
+    return pictures.erase_some(
+        db, picture_rows.c.account_id == account_id, whose.scalar_subquery() == companion_id
+    )
 
 
 def _delete_some(db: Db, table: Table, own: ColumnElement[bool]) -> bool:

@@ -12,7 +12,7 @@ from dianji.companions.schemas import CompanionView
 from dianji.core.database import Database
 from dianji.core.parts import TheDatabase
 from dianji.core.schemas import Items, Page
-from dianji.erasure import erasing, forgetting, leaving, selecting, trash
+from dianji.erasure import changing, erasing, forgetting, leaving, selecting, trash
 from dianji.erasure.schemas import (
     Counts,
     Erasing,
@@ -20,6 +20,7 @@ from dianji.erasure.schemas import (
     Found,
     Going,
     Leaving,
+    MessageChange,
     Selection,
     Trashed,
     TrashedCompanion,
@@ -28,6 +29,8 @@ from dianji.memory import things
 from dianji.memory.routes.recall import TheRecaller
 from dianji.memory.schemas import ThePaging, ThingId
 from dianji.memory.words import PATHS, Kind
+from dianji.transcript import bubbles
+from dianji.transcript.schemas import BubbleView
 
 C = "/companions/{slug}"
 END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
@@ -82,6 +85,16 @@ def find_to_forget(
     with database.read() as db:
         companion = companions.by_slug(db, account.id, slug)
         return forgetting.find(db, recaller, account, companion, body)
+
+
+@router.patch(f"{C}/messages/{{id}}")
+def change_message(
+    slug: str, id: MessageId, body: MessageChange, account: Caller, database: TheDatabase
+) -> BubbleView:
+    with database.write(account.id) as db:
+        companion = companions.by_slug(db, account.id, slug)
+        message = messages.named(db, companion.id, id)
+        return bubbles.view(db, changing.change(db, companion, message, body))
 
 
 @router.delete(f"{C}/messages/{{id}}")

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from dianji.chat.schemas import MessageId, MessageView
+from dianji.chat.schemas import Caption, MessageId, MessageView
 from dianji.core.schemas import Body, Time, View
 from dianji.memory.schemas import ThingId
 from dianji.memory.views import ThingView
@@ -30,6 +30,11 @@ class Selection(Body):
 class Erasing(Selection):
     history: bool = Field(False, description="Also the other values that a named fact has had.")
     dry_run: bool = False
+
+
+class MessageChange(Body):
+    text: Caption | None = Field(None, description="Erases the old, and what was learnt from it.")
+    kept_out: bool | None = None
 
 
 class Counts(View):

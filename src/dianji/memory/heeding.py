@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
+from dianji.core.errors import Conflict
 from dianji.memory import experiences, facts
 from dianji.memory.claims import FactClaim
 from dianji.memory.keeping import Origin, Outcome
@@ -13,12 +14,14 @@ from dianji.memory.reading.statements import asked_to_remember, read_statement
 
 def heed(db: Db, companion: Companion, message: Message) -> None:
     """Act on a "remember that…" in what the user has just sent."""
-    if asked_to_remember(message.text):
+    if message.kind != "sticker" and not message.kept_out and asked_to_remember(message.typed):
         remember(db, companion, message)
 
 
 def remember(db: Db, companion: Companion, message: Message) -> list[Outcome]:
-    text = asked_to_remember(message.text) or message.text
+    if message.kept_out:
+        raise Conflict("kept_out", "This message is kept out of prompts. Let it in first.")
+    text = asked_to_remember(message.typed) or message.told
     said_at = message.at.astimezone(ZoneInfo(companion.time_zone))
     origin = Origin("user", min(message.at, db.now), [message.seq])
     return [

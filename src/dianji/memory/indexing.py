@@ -49,7 +49,7 @@ def plain(thing: Thing, kept: Mapping[int, Message]) -> str:
     said = thing.content
     if thing.kind == "highlight":
         # Erased a moment ago, if it is missing.
-        return kept[said.about[0]].text if said.about[0] in kept else ""
+        return kept[said.about[0]].told if said.about[0] in kept else ""
     named = "" if thing.kind != "fact" or said.keys.subject in SPEAKERS else f"{said.subject} · "
     return named + ": ".join(filter(None, (said.attribute, said.text)))
 

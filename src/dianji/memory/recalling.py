@@ -87,6 +87,7 @@ class Asked:
             beside = live.index.neighbours([hit.id for hit in hits])
         wanted = {hit.id for hit in hits}.union(*beside.values())
         found = messages.by_seq(db, [seq for seq in wanted if seq is not None])
+        found = {seq: each for seq, each in found.items() if not each.kept_out}
         hits = [hit for hit in hits if hit.id in found]
 
         def said(seq: int) -> Said:

@@ -15,10 +15,10 @@ T = TypeVar("T")
 
 
 def sources(db: Db, companion: Companion, ids: Sequence[str] | None) -> list[Message]:
-    """Only a message in view can be a source."""
+    """Only a message that may be in a prompt can be a source."""
     seqs = messages.seqs_by_id(db, companion.id, ids) if ids else {}
     found = messages.by_seq(db, seqs.values()).values() if seqs else ()
-    return all_of(ids or (), {each.id: each for each in found}, "message")
+    return all_of(ids or (), {each.id: each for each in found if not each.kept_out}, "message")
 
 
 def remembered(db: Db, companion: Companion, ids: Sequence[str]) -> list[Thing]:

@@ -19,12 +19,13 @@ _SETTLED = ("hidden", "chosen", "place", "at", "valid_at", "invalid_at", "expire
 _SAVE = update(rows).where(rows.c.seq == bindparam("thing"))
 _RESTING = select(grounds.c.thing_seq).where(grounds.c.ground_seq.in_(bindparam("seqs")))
 _GROUNDS = select(grounds).where(grounds.c.thing_seq.in_(bindparam("seqs")))
+_IS_HIDDEN = or_(messages.c.trashed_at.is_not(None), messages.c.kept_out)
 _OUT_OF_VIEW = (
-    select(sources.c.thing_seq, messages.c.trashed_at, messages.c.chosen)
+    select(sources.c.thing_seq, _IS_HIDDEN.label("hidden"), messages.c.chosen)
     .join(messages)
     .where(
         sources.c.thing_seq.in_(bindparam("seqs")),
-        or_(messages.c.trashed_at.is_not(None), ~messages.c.chosen),
+        or_(_IS_HIDDEN, ~messages.c.chosen),
     )
 )
 
@@ -68,7 +69,7 @@ def settle(
 def _with_visibility(db: Db, stored: dict[int, Thing]) -> dict[int, Thing]:
     given = {"seqs": list(stored)}
     out_of_view = db.execute(_OUT_OF_VIEW, given).all()
-    hidden = {row.thing_seq for row in out_of_view if row.trashed_at}
+    hidden = {row.thing_seq for row in out_of_view if row.hidden}
     unchosen = {row.thing_seq for row in out_of_view if not row.chosen}
     rests_on: dict[int, list[int]] = {seq: [] for seq in stored}
     for seq, ground in db.execute(_GROUNDS, given):

@@ -18,7 +18,7 @@ class Remembered(View):
     doubt: Doubt | None = Field(description="Why it is, or was, a candidate.")
     author: Author = Field(description="Who wrote this wording.")
     confirmed: bool = Field(description="Typed or accepted by the user: no model overrules it.")
-    trashed: bool = Field(description="In the trash, or resting on something that is.")
+    trashed: bool = Field(description="In the trash, or resting on what is trashed or kept out.")
     sources: list[str] = Field(description="Ids of messages.")
     at: datetime = Field(description="Its place in time: `valid_at`, or else when it was said.")
     valid_at: datetime | None

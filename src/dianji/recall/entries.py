@@ -76,7 +76,9 @@ class Entries:
             self._vectors.clear(slots)
             self._passages.clear(slots)
 
-    def holding(self, text: str, limit: int) -> list[int] | None:
+    def holding(
+        self, text: str, limit: int, *, since: int | None = None, until: int | None = None
+    ) -> list[int] | None:
         """The newest entries that have all of the text's terms, or None if it has no terms.
 
         Terms have no order, so only an entry's own text can tell whether it has the phrase.
@@ -88,7 +90,11 @@ class Entries:
             return []
         self._timeline.settle()
         slots = self._postings.holding_all(term_ids(wanted, self._key))
-        newest = np.sort(self._timeline.position.values[slots])[::-1][:limit]
+        positions = np.sort(self._timeline.position.values[slots])
+        times = self._timeline.at.values[positions]
+        first = None if since is None else times.searchsorted(since)
+        end = None if until is None else times.searchsorted(until, "right")
+        newest = positions[first:end][::-1][:limit]
         ids: list[int] = self._timeline.ids_at(newest).tolist()
         return ids
 

@@ -15,8 +15,9 @@ from dianji.core.feed import Feed
 from dianji.core.settings import Settings
 from dianji.core.words import SITTING_GAP
 from dianji.memory import heeding
+from dianji.pictures import pictures, stickers
 from dianji.providers.choice import Choices
-from dianji.replies import replies, withdrawing
+from dianji.replies import replies, versions
 from dianji.replies.replies import Reply
 from dianji.replies.schemas import DraftEvent, Send
 
@@ -41,7 +42,7 @@ class Asking:
         if sent.id and (known := messages.by_id(db, companion.id, sent.id)):
             return known, False
         awaits = sent.reply != "none"
-        message = messages.append(db, companion, "user", sent.text, id=sent.id, awaits_reply=awaits)
+        message = _store(db, companion, sent, awaits_reply=awaits)
         heeding.heed(db, companion, message)
         if account.reflects:
             jobs.enqueue(db, REFLECTION_JOB, account.id, companion.id, message.at + SITTING_GAP)
@@ -79,13 +80,20 @@ class Asking:
     def retry(self, db: Db, account: Account, companion: Companion) -> None:
         """Make the latest reply again, as a new version, if it did not come to its end."""
         current = replies.current(db, companion.id)
-        if any(reply.is_open for reply in current):
-            return
         if not current or current[-1].state == "done":
             raise Conflict("nothing_to_retry", "The last reply did not fail.")
+        self.regenerate(db, account, companion)
+
+    def regenerate(self, db: Db, account: Account, companion: Companion) -> None:
+        current = replies.current(db, companion.id)
+        if any(reply.is_open for reply in current):
+            return
+        if current:
+            versions.set_aside(db, companion, current[-1])
+        if not current or not answering.to_answer(db, companion.id):
+            raise Conflict("nothing_to_answer", "There is no message to answer again.")
         reply = current[-1]
-        withdrawing.hide(db, companion, reply)
-        again = self._fresh(db, account, reply, db.now)
+        again = self._fresh(db, account, companion, reply, db.now)
         replies.move(
             db, companion, reply, "waiting", version=reply.version + 1, asked_at=db.now, **again
         )
@@ -97,15 +105,15 @@ class Asking:
             _set_due(db, last, due_at)
             jobs.reschedule(db, replies.JOB, last.id, db.now)  # to recall for the longer burst
             return
-        reply = replies.create(db, companion, **self._fresh(db, account, last, due_at))
+        reply = replies.create(db, companion, **self._fresh(db, account, companion, last, due_at))
         if not (last and last.is_open):
             # Due at once even for a burst: the job gets ready while the burst is waited out.
             jobs.enqueue(db, replies.JOB, account.id, reply.id, db.now)
 
     def _fresh(
-        self, db: Db, account: Account, before: Reply | None, due_at: datetime
+        self, db: Db, account: Account, companion: Companion, before: Reply | None, due_at: datetime
     ) -> dict[str, Any]:
-        on_server_model = self._choices.source(db, account.id) == "server"
+        on_server_model = self._choices.source(db, account.id, companion.id) == "server"
         return {
             "due_at": due_at,
             "reserved_call": calls.reserve(
@@ -113,6 +121,21 @@ class Asking:
             ),
             "after_filter": before is not None and before.problem_code == "filtered",
         }
+
+
+def _store(db: Db, companion: Companion, sent: Send, **columns: object) -> Message:
+    text = sent.text
+    if sent.quote:
+        columns["quotes"] = messages.seqs_by_id(db, companion.id, [sent.quote]).get(sent.quote)
+    if sent.sticker:
+        sticker = stickers.by_id(db, companion.account_id, sent.sticker)
+        text, columns = sticker.name, columns | {"kind": "sticker", "sticker": sticker.number}
+    elif sent.picture:
+        columns["kind"] = "picture"
+    message = messages.append(db, companion, "user", text, id=sent.id, **columns)
+    if sent.picture:
+        pictures.attach(db, companion.account_id, sent.picture, message.seq)
+    return message
 
 
 def _set_due(db: Db, reply: Reply, due_at: datetime) -> datetime:

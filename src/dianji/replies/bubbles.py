@@ -22,7 +22,8 @@ _ENOUGH_OF_A_LINE = 6
 
 
 class Splitter:
-    def __init__(self) -> None:
+    def __init__(self, most: int = MOST_BUBBLES) -> None:
+        self._most = most
         self._text = ""
         self._decided = 0
         self._count = 0
@@ -44,9 +45,7 @@ class Splitter:
 
     def _cut(self, *, ended: bool) -> list[str]:
         finished = []
-        while self._count < MOST_BUBBLES - 1 and (
-            found := _BREAK.search(self._text, self._decided)
-        ):
+        while self._count < self._most - 1 and (found := _BREAK.search(self._text, self._decided)):
             above, below = self._text[: found.start()], self._text[found.end() :]
             cuts = _ends_paragraph(above, below, ended) if found["blank"] else _ends_sentence(above)
             if cuts is None:

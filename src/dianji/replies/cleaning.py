@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-MARKERS = ("fav", "sticker", "remember", "remind")
+MARKERS = ("fav", "sticker", "remember", "remind", "picture")
 
 _OPEN_THOUGHT = ("<think>", "<thinking>", "<thought>")
 _CLOSE_THOUGHT = ("</think>", "</thinking>", "</thought>")
@@ -17,7 +17,9 @@ _OPEN_MARKER = {
     for colon in (":", "：", " :", "|", " |")
 } | {"[[remember ": "remember", "[[记住:": "remember", "[[记住：": "remember"}
 _EMPTY_MARKER = {f"[[{name}]]": name for name in MARKERS}
-_OPEN_LOOSE_MARKER = {f"[{name}{colon}": name for name in ("fav", "remember") for colon in ":："}
+_OPEN_LOOSE_MARKER = {
+    f"[{name}{colon}": name for name in ("fav", "remember", "sticker") for colon in ":："
+}
 # A marker that the model forgot to close must not swallow the rest of the reply.
 _CLOSE_MARKER = ("]]]", "]]", "】】", "\n\n")
 _LONGEST_MARKER = 8000
@@ -69,6 +71,11 @@ class Cleaner:
         self._open = Marker("", "")
         self._markers: list[Marker] = []
 
+    @property
+    def has_sticker(self) -> bool:
+        """Whether one waits to be taken, and is surely not part of a thought."""
+        return self._held is None and any(each.name == "sticker" for each in self._markers)
+
     def take_markers(self) -> list[Marker]:
         """Those that have been closed since the last call."""
         taken, self._markers = self._markers, []
@@ -97,7 +104,8 @@ class Cleaner:
             self._cross(stop[0], Cleaned())  # it was waited for, in case it grew longer
             self._unread = self._unread[stop.end() :]
         rest = self._unread if self._inside is _SPEECH else ""
-        return "".join(self._held or ()) + rest
+        held, self._held = self._held or [], None
+        return "".join(held) + rest
 
     def _pass(self, text: str, cleaned: Cleaned) -> None:
         if self._inside is not _SPEECH:

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import tzinfo
+from datetime import UTC, tzinfo
 
 from sqlalchemy import bindparam, select
 
 from dianji.accounts.accounts import Account
-from dianji.chat import messages
+from dianji.chat import messages, rewriting
 from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
@@ -23,8 +23,10 @@ from dianji.memory.tables import sources
 from dianji.memory.things import Thing
 from dianji.memory.tracing import Seen
 from dianji.replies.cleaning import Marker
+from dianji.replies.wording import Cast
 
 MOST_CLAIMS = 16  # for each bubble
+DESCRIPTION_CHARACTERS = 600
 
 _HANDLE = re.compile(r"\s*#(\d{1,3})\b[\s|｜:：]*")
 _MARKED = (
@@ -62,6 +64,14 @@ class Marking:
         for favourite in [each.body for each in markers if each.name == "fav"][:1]:
             self._keep(db, favourite, bubble)
 
+    def describe(self, db: Db, pictures: Sequence[int], descriptions: Sequence[str]) -> None:
+        """What the model saw in each picture makes it recallable."""
+        found = messages.by_seq(db, pictures)
+        for seq, written in zip(pictures, descriptions, strict=False):
+            description = " ".join(written.split())[:DESCRIPTION_CHARACTERS]
+            if description and seq in found:
+                rewriting.describe(db, self.companion, found[seq], description)
+
     def _keep(self, db: Db, body: str, bubble: int) -> None:
         handle = _HANDLE.match(body)
         named = self.seen.cited([int(handle[1])]) if handle else self.seen.new[-1:]
@@ -85,9 +95,10 @@ def surviving(db: Db, bubbles: Collection[int]) -> dict[int, list[Thing]]:
     return by_bubble
 
 
-def written(message: Message, marked: Sequence[Thing], zone: tzinfo) -> str:
+def written(message: Message, marked: Sequence[Thing], cast: Cast) -> str:
     """A model that saw none of its markers would stop writing them."""
-    return " ".join([message.text, *(_marker(each, zone) for each in marked)])
+    text = f"[[sticker: {message.text}]]" if message.kind == "sticker" else message.text
+    return " ".join([text, *(_marker(each, cast.now.tzinfo or UTC) for each in marked)])
 
 
 def _marker(thing: Thing, zone: tzinfo) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from dianji.chat import messages
-from dianji.chat.schemas import MessageView
 from dianji.companions import companions
 from dianji.core.database import Db
 from dianji.core.events import Event
@@ -17,6 +16,7 @@ from dianji.replies.schemas import (
     ReplyView,
     WithdrawnEvent,
 )
+from dianji.transcript import bubbles
 
 
 def _companion(db: Db, event: Event, slug: str) -> CompanionEvent:
@@ -25,9 +25,8 @@ def _companion(db: Db, event: Event, slug: str) -> CompanionEvent:
 
 def _message(db: Db, event: Event, slug: str) -> MessageEvent | None:
     message = messages.by_seq(db, [event.subject]).get(event.subject)
-    if message is None:
-        return None
-    return MessageEvent(companion=slug, message=MessageView.model_validate(message))
+    shown = bubbles.views(db, [message]) if message else []
+    return MessageEvent(companion=slug, message=shown[0]) if shown else None
 
 
 def _reply(db: Db, event: Event, slug: str) -> ReplyEvent:
@@ -57,6 +56,8 @@ DESCRIBERS: dict[str, Describe] = {
     "history": _in_a_chat(_companion),
     "memory": _in_a_chat(_companion),
     "message": _in_a_chat(_message),
+    "changed": _in_a_chat(_message),
+    "read": _in_a_chat(_companion),
     "reply": _in_a_chat(_reply),
     "withdrawn": _in_a_chat(_withdrawn),
 }

@@ -8,7 +8,14 @@ from dianji.core.words import Language
 from dianji.recall.terms import fold
 
 Code = Literal[
-    "no_model", "downloading", "interrupted", "no_room", "shortened", "find_help", "internal"
+    "no_model",
+    "downloading",
+    "interrupted",
+    "no_room",
+    "shortened",
+    "not_seen",
+    "find_help",
+    "internal",
 ]
 
 _SENTENCES: dict[Code, dict[Language, str]] = {
@@ -34,6 +41,10 @@ _SENTENCES: dict[Code, dict[Language, str]] = {
         "A larger prompt budget in Settings lets it read more.",
         "zh": "你的消息已完整保存，但模型只读到了开头和结尾。"
         "在设置里调大提示词预算，它就能读得更多。",
+    },
+    "not_seen": {
+        "en": "This model could not look at your picture. It knows only that you sent one.",
+        "zh": "这个模型没能看到你的图片，它只知道你发了一张图。",
     },
     "find_help": {
         "en": "If you are thinking of hurting yourself, please talk to a person now: someone you "

@@ -10,25 +10,30 @@ from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
 from dianji.core.words import SITTING_GAP
+from dianji.look import look
 from dianji.memory import core_memory
 from dianji.memory.core_memory import Core
 from dianji.memory.recalling import Recaller, user_name
-from dianji.memory.things import Thing
 from dianji.memory.tracing import Seen
-from dianji.providers.prompts import Prompt, Turn
+from dianji.pictures import pictures, stickers
+from dianji.providers.prompts import Image, Prompt, Turn
 from dianji.recall.query import Query
-from dianji.replies import budget, marking, recollection, window
+from dianji.replies import budget, recent, recollection
 from dianji.replies.budget import tokens
 from dianji.replies.held import Held
 from dianji.replies.notices import notice
+from dianji.replies.recent import Recent
 from dianji.replies.recollection import QUOTE_TOKENS, THING_TOKENS
 from dianji.replies.shapes import Shape
-from dianji.replies.window import Window
 from dianji.replies.wording import CUT, Cast
 
 LEAST_ROOM = 100
 QUERY_TOKENS = 500
 CONTEXT_MESSAGES = 4
+MOST_PICTURES = 4
+PICTURE_TOKENS = 1200
+HITS_WITHOUT_WORDS = 2
+_BUDGET_FOR_A_STICKER = 100  # so their names take a few per cent at most
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Built:
     core: Core
     held: Held
     seen: Seen
+    pictures: list[int]  # the messages whose pictures it shows
     shortened: bool
 
     @property
@@ -54,88 +60,93 @@ class Built:
 
 def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     account, companion, wording = scene.account, scene.companion, shape.wording
-    now = db.now.astimezone(account.zone)
-    cast = Cast(companion.name, companion.persona, user_name(account, companion), now)
+    cast = _cast(db, scene, shape)
     instructions = wording.system(cast)
-    fixed = tokens(instructions) + wording.frame_tokens
-    if shape.budget - fixed < LEAST_ROOM:
-        too_long = notice("no_room", account.language)
-        raise Invalid(too_long.code, too_long.detail)
-    # The ratio never stops a call, since only a call can correct it.
-    room = max(int(shape.budget / shape.ratio) - fixed, LEAST_ROOM)
+    room = _room(shape, tokens(instructions) + wording.frame_tokens + tokens(cast.status), account)
     # These shares are set aside whether used or not, so that they never move the window.
     core_room = min(core_memory.CAP, room // 5) if shape.has_core else 0
     recall_room = min(QUOTE_TOKENS + THING_TOKENS, room // 3)
     room -= core_room + recall_room
 
-    whole = [each.text for each in scene.awaiting]
+    sent = [each.seq for each in scene.awaiting if each.kind == "picture"]
+    images = pictures.for_model(db, sent[-MOST_PICTURES:]) if sent and shape.sees else {}
+    cast = replace(cast, pictures=len(images), is_blind=bool(sent and not images))
+    room -= min(PICTURE_TOKENS * len(images), room // 2)
+    quoted = recent.quoted_by(db, scene.awaiting)
+    whole = [recent.told(each, quoted) for each in scene.awaiting]
     said = list(filter(None, budget.share(whole, room, CUT[shape.language])))
-    recent, earlier, marked = _recent(db, scene, shape, cast, room - sum(map(tokens, said)))
+    room -= sum(map(tokens, said))
+    latest = recent.read(db, companion.id, scene.awaiting, shape, cast, room)
     core = Core([], [], is_rewritten=False)
     if core_room and shape.hits:
-        core = core_memory.for_prompt(db, companion.id, core_room, may_change=bool(recent.moved_to))
+        core = core_memory.for_prompt(db, companion.id, core_room, may_change=bool(latest.moved_to))
         cast = replace(cast, core=tuple(map(recollection.as_known, core.facts)))
 
-    in_view = [each.seq for each in (*recent.messages, *scene.awaiting)]
-    query = Query(
-        budget.shorten("\n".join(whole), QUERY_TOKENS, "\n"),
-        context="\n".join(each.text[:500] for each in recent.messages[-CONTEXT_MESSAGES:]),
-        at=to_microseconds(db.now),
-        exclude=frozenset(in_view[len(recent.messages) :] if shape.recalls_recent else in_view),
-    )
+    query, shape = _query(db, scene, latest, shape)
     asked = recaller.ask(db, account, companion, query)
     found = recollection.gather(asked, query, core, cast, shape, recall_room)
 
-    last_at = recent.messages[-1].at if recent.messages else None
+    last_at = latest.messages[-1].at if latest.messages else None
     ending = wording.ending(cast, last_at, found.quotes, "\n\n".join(said), found.known)
-    prompt = Prompt(ending.system, _alternating([*earlier, *ending.turns], wording.opening))
+    *turns, last = _alternating([*latest.turns, *ending.turns], wording.opening)
+    shown = [seq for seq in sent if seq in images]
+    last = replace(last, pictures=tuple(Image(*images[seq]) for seq in shown))
+    prompt = Prompt(ending.system, (*turns, last))
+
     known = [each.thing for each in found.known]
-    quoted = [Message(q.seq, "", q.role, q.at, None, q.text) for q in sorted(found.quotes)]
-    quoted += [each.message for each in found.known if each.message]
+    recalled = [Message(q.seq, "", q.role, q.at, None, q.text) for q in sorted(found.quotes)]
+    recalled += [*(k.message for k in found.known if k.message), *latest.quoted, *quoted.values()]
     held = Held(
-        recent=in_view,
-        recalled=[each.seq for each in quoted],
+        recent=[each.seq for each in (*latest.messages, *scene.awaiting)],
+        recalled=list(dict.fromkeys(each.seq for each in recalled)),
         core=[each.seq for each in core.facts],
         things=[each.seq for each in known],
-        marked=[each.seq for each in marked],
+        marked=[each.seq for each in latest.marked],
         tokens=_tokens(prompt),
     )
-    things = [*core.facts, *known, *marked]
-    seen = Seen(scene.awaiting, recent.messages, quoted, things, instructions)
-    return Built(prompt, recent.moved_to, core, held, seen, shortened=said != whole)
+    things = [*core.facts, *known, *latest.marked]
+    seen = Seen(scene.awaiting, latest.messages, recalled, things, instructions)
+    return Built(prompt, latest.moved_to, core, held, seen, shown, shortened=said != whole)
 
 
-def _recent(
-    db: Db, scene: Scene, shape: Shape, cast: Cast, room: int
-) -> tuple[Window, list[Turn], list[Thing]]:
-    """The window, its turns, and the things that they show as markers."""
-    most = shape.recent_messages
-    latest = window.read(db, scene.companion.id, scene.awaiting, most, longest=shape.budget // 4)
-    bubbles = [each.seq for each in latest if each.reply_id and shape.wording.asks_for_markers]
-    marked = marking.surviving(db, bubbles)
-
-    def turns(messages: list[Message]) -> list[Turn]:
-        written = []
-        for before, each in zip([None, *messages], messages, strict=False):
-            if each.role == "companion":
-                text = marking.written(each, marked.get(each.seq, ()), scene.account.zone)
-                written.append(Turn("assistant", text))
-            elif before is None or each.at - before.at > SITTING_GAP:
-                written.append(Turn("user", shape.wording.stamp(cast, each.at) + each.text))
-            else:
-                written.append(Turn("user", each.text))
-        return written
-
-    earlier = turns(latest)
-    costs = [tokens(each.text) for each in earlier]
-    recent = window.fit(latest, costs, room, most, end=scene.awaiting[0].position)
-    if recent.moved_to:
-        earlier = turns(recent.messages)
-    return (
-        recent,
-        [t for t, m in zip(earlier, recent.messages, strict=True) if not m.text.isspace()],
-        [thing for each in recent.messages for thing in marked.get(each.seq, ())],
+def _cast(db: Db, scene: Scene, shape: Shape) -> Cast:
+    account, companion = scene.account, scene.companion
+    can_send = stickers.of_account(db, account.id) if shape.wording.asks_for_markers else []
+    return Cast(
+        companion.name,
+        companion.persona,
+        user_name(account, companion),
+        db.now.astimezone(account.zone),
+        about_user=companion.about_me,
+        manner=companion.manner,
+        status=look.status(db, account.id),
+        stickers=tuple(each.name for each in can_send[: shape.budget // _BUDGET_FOR_A_STICKER]),
     )
+
+
+def _room(shape: Shape, fixed: int, account: Account) -> int:
+    if shape.budget - fixed < LEAST_ROOM:
+        too_long = notice("no_room", account.language)
+        raise Invalid(too_long.code, too_long.detail)
+    # The ratio never stops a call, since only a call can correct it.
+    return max(int(shape.budget / shape.ratio) - fixed, LEAST_ROOM)
+
+
+def _query(db: Db, scene: Scene, latest: Recent, shape: Shape) -> tuple[Query, Shape]:
+    text = "\n".join(each.text for each in scene.awaiting if each.kind != "sticker")
+    before = latest.messages[-CONTEXT_MESSAGES:]
+    if not text.strip():  # a picture alone says only that the talk goes on
+        going_on = [m for m in before if m.role == "user" and db.now - m.at <= SITTING_GAP]
+        text = going_on[-1].text if going_on else ""
+        shape = replace(shape, hits=min(shape.hits, HITS_WITHOUT_WORDS), hits_with_neighbours=0)
+    in_view = scene.awaiting if shape.recalls_recent else [*latest.messages, *scene.awaiting]
+    query = Query(
+        budget.shorten(text, QUERY_TOKENS, "\n"),
+        context="\n".join(each.text[:500] for each in before),
+        at=to_microseconds(db.now),
+        exclude=frozenset(each.seq for each in in_view),
+    )
+    return query, shape
 
 
 def _tokens(prompt: Prompt) -> int:

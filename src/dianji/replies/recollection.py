@@ -49,7 +49,7 @@ def gather(
     known, used = _fit(wanted, lambda each: wording.known(cast, each), min(THING_TOKENS, room // 2))
     kept = {each.message.seq for each in known if each.message}
     quotes = (
-        Quote(each.at, each.seq, each.role, excerpt(each.text, query.text, QUOTE_BYTES))
+        Quote(each.at, each.seq, each.role, excerpt(each.told, query.text, QUOTE_BYTES))
         for each in _messages(asked, shape, cast.now)
         if each.seq not in query.exclude and each.seq not in kept and each.text.strip()
     )

@@ -38,6 +38,10 @@ def after(
         case "too_long" if not times:
             two_thirds = attempt.shape.budget / (prompt_tokens * 2 // 3)
             return replace(again, shape=replace(attempt.shape, ratio=two_thirds))
+        case "cannot_see" | "picture_refused" if attempt.shape.sees:
+            # Any other refusal may have been of this picture alone.
+            chosen = attempt.chosen.having(blind=failure.code == "cannot_see")
+            return replace(again, chosen=chosen, shape=replace(attempt.shape, sees=False))
         case "switch_refused" if not times:
             return replace(again, chosen=attempt.chosen.having(plain=True))
     return None

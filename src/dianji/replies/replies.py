@@ -110,9 +110,9 @@ def move(
     return replace(reply, **values)
 
 
-def add_bubble(db: Db, companion: Companion, reply: Reply, text: str) -> int:
+def add_bubble(db: Db, companion: Companion, reply: Reply, text: str, **more: object) -> int:
     """Answers its seq."""
-    part_of = {"reply_id": reply.id, "version": reply.version}
+    part_of = {"reply_id": reply.id, "version": reply.version, **more}
     bubble = messages.append(db, companion, "companion", text, id=None, **part_of)
     answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
     return bubble.seq
@@ -125,6 +125,8 @@ def end(
     is_empty_retry = reply.version > 1 and state in ("failed", "stopped")
     if is_empty_retry and (seqs := answering.bring_back(db, companion, reply.id)):
         settling.after_messages(db, companion, seqs)
+        for seq in seqs:
+            events.publish(db, companion.account_id, "message", companion.id, seq)
         answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
         state = "incomplete"
     move(db, companion, reply, state, problem)

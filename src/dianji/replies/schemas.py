@@ -1,18 +1,34 @@
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from dianji.chat.schemas import MessageId, MessageView, TypedText
+from dianji.chat.schemas import Caption, MessageId, MessageView
 from dianji.core.schemas import Body, Notice, View
 from dianji.memory.views import ThingView
+from dianji.transcript.schemas import BubbleView
 
 State = Literal["waiting", "writing", "done", "incomplete", "stopped", "failed"]
 
 
 class Send(Body):
     id: MessageId | None = Field(None, description="Choose one, and sending again is safe.")
-    text: TypedText
+    text: Caption = Field("", description="A picture's may be empty, and a sticker has none.")
     reply: Literal["soon", "now", "none"] = "soon"
+    quote: MessageId | None = Field(None, description="Dropped if that message has gone.")
+    picture: MessageId | None = Field(None, description="The id of an upload.")
+    sticker: MessageId | None = None
+
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        if self.sticker and (self.text or self.picture):
+            raise ValueError("sticker: goes alone, without text or a picture")
+        if not (self.sticker or self.picture or self.text.strip()):
+            raise ValueError("text: must not be blank")
+        return self
+
+
+class Choice(Body):
+    version: int = Field(ge=1, lt=2**31)
 
 
 class ReplyView(View):
@@ -26,7 +42,7 @@ class CompanionEvent(View):
 
 
 class MessageEvent(CompanionEvent):
-    message: MessageView
+    message: BubbleView
 
 
 class ReplyEvent(CompanionEvent):

@@ -24,12 +24,22 @@ class Shape:
     recalls_recent: bool = False
     # It also reads out whatever it is shown, so it gets facts only when they are recalled.
     has_core: bool = True
+    sees: bool = False
 
 
 def shape_for(chosen: Chosen, language: Language) -> Shape:
     if isinstance(chosen.model, Remote):
         most, ratio = chosen.model.budget, chosen.traits.token_ratio
-        return Shape(Full(language), language, most, 200, 8, hits_with_neighbours=3, ratio=ratio)
+        return Shape(
+            Full(language),
+            language,
+            most,
+            200,
+            8,
+            hits_with_neighbours=3,
+            ratio=ratio,
+            sees=chosen.sees,
+        )
     language = chosen.model.language or language
     return Shape(
         Brief(language),

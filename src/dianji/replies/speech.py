@@ -8,16 +8,18 @@ from dianji.core.database import Db
 from dianji.core.feed import Feed
 from dianji.core.jobs import Job
 from dianji.core.schemas import Notice
+from dianji.pictures import stickers
 from dianji.providers.failures import ProviderFailure
 from dianji.providers.prompts import Piece, StillWaiting, Usage
 from dianji.replies import replies, withdrawing
-from dianji.replies.bubbles import Splitter
-from dianji.replies.cleaning import Cleaner
+from dianji.replies.bubbles import MOST_BUBBLES, Splitter
+from dianji.replies.cleaning import Cleaner, Marker
 from dianji.replies.marking import Marking
 from dianji.replies.replies import Reply
 from dianji.replies.schemas import DraftEvent
 
 MOST_CHARACTERS = 64_000  # a model that goes on past this is stuck in a loop
+MOST_STICKERS = 3
 DRAFT_SECONDS = 0.04
 
 
@@ -28,7 +30,10 @@ class Speech:
         self._marking = marking
         self._companion = marking.companion
         self._reply = reply
-        self._splitter = Splitter()
+        self._most_bubbles = 1 if self._companion.manner == "story" else MOST_BUBBLES
+        self._splitter = Splitter(self._most_bubbles)
+        self._markers: list[Marker] = []
+        self._stickers = 0
         self._characters = 0
         self._noted = False
         self._next_draft: asyncio.TimerHandle | None = None
@@ -38,6 +43,7 @@ class Speech:
         self._last_stored: int | None = None
         # The bubbles still to be stored, together with the reply's end.
         self.last: list[str] = []
+        self._descriptions: list[str] = []  # of the pictures that it was shown
 
     async def hear(
         self, pieces: AsyncGenerator[Piece], still_waiting: Notice
@@ -60,6 +66,8 @@ class Speech:
         finally:
             self._hide_draft()
         self.last = self._splitter.feed(self.cleaner.finish()) + self._splitter.finish()
+        if not self.last and self.cleaner.has_sticker:
+            await self._job.step(self.add_bubbles, ())
         return None if self.has_spoken else ProviderFailure("empty")
 
     @property
@@ -70,8 +78,31 @@ class Speech:
         """With what the markers so far have asked."""
         for text in texts:
             self._last_stored = replies.add_bubble(db, self._companion, self._reply, text)
-        if self._last_stored:
-            self._marking.apply(db, self.cleaner.take_markers(), self._last_stored)
+        holder, markers = self._last_stored, self.cleaner.take_markers()
+        for name in (each.body for each in markers if each.name == "sticker"):
+            self._add_sticker(db, name)
+        self._descriptions += [each.body for each in markers if each.name == "picture"]
+        self._markers += markers
+        if bubble := holder or self._last_stored:
+            self._marking.apply(db, self._markers, bubble)
+            self._markers = []
+
+    def describe(self, db: Db, pictures: Sequence[int]) -> None:
+        """At the end, so that a reply that starts over has left no words on them."""
+        self._marking.describe(db, pictures, self._descriptions)
+
+    def _add_sticker(self, db: Db, name: str) -> None:
+        sticker = stickers.named(db, self._companion.account_id, name)
+        if sticker and self._stickers < MOST_STICKERS:
+            self._stickers += 1
+            self._last_stored = replies.add_bubble(
+                db,
+                self._companion,
+                self._reply,
+                sticker.name,
+                kind="sticker",
+                sticker=sticker.number,
+            )
 
     async def _take(self, chunk: str) -> None:
         if self._noted:
@@ -82,7 +113,8 @@ class Speech:
         self._characters += len(cleaned.text)
         if self._characters > MOST_CHARACTERS:
             raise ProviderFailure("broke_off")
-        if finished := self._splitter.feed(cleaned.text):
+        finished = self._splitter.feed(cleaned.text)
+        if finished or (self.cleaner.has_sticker and not self._splitter.draft):
             # Stop stores the draft, which must therefore never repeat a stored bubble.
             self._hide_draft()
             await self._job.step(self.add_bubbles, finished)
@@ -91,7 +123,8 @@ class Speech:
 
     async def _take_back(self) -> None:
         self._hide_draft()
-        self._splitter, self._last_stored, self._characters = Splitter(), None, 0
+        self._splitter, self._last_stored = Splitter(self._most_bubbles), None
+        self._characters, self._stickers, self._markers, self._descriptions = 0, 0, [], []
         await self._job.step(withdrawing.discard, self._companion, self._reply)
 
     async def _note(self, notice: Notice | None) -> None:

@@ -24,6 +24,7 @@ replies = Table(
     Column("input_tokens", BigInteger),
     Column("output_tokens", BigInteger),
     Column("cached_tokens", BigInteger),
+    Column("earlier", JSON),  # the four above for each earlier version, by its number
     Index(None, "companion_id", "id"),
     sqlite_autoincrement=True,
 )

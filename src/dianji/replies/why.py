@@ -1,7 +1,5 @@
 """Why a reply said what it did: the things and messages that its prompt held."""
 
-from sqlalchemy import select
-
 from dianji.chat import answering, messages
 from dianji.chat.schemas import MessageView
 from dianji.core.database import Db
@@ -9,18 +7,16 @@ from dianji.core.errors import NotFound
 from dianji.core.words import Language
 from dianji.memory import presenting, things
 from dianji.memory.views import ThingView
-from dianji.replies import marking
+from dianji.replies import marking, versions
 from dianji.replies.held import Held
 from dianji.replies.schemas import Why
-from dianji.replies.tables import replies
 
 
 def explain(db: Db, language: Language, companion_id: int, reply_id: int) -> Why:
-    this = replies.c.id == reply_id, replies.c.companion_id == companion_id
-    reply = db.execute(select(replies).where(*this)).first()
-    if reply is None or reply.held is None:
-        raise NotFound("reply_not_found", f"No prompt is on record for a reply {reply_id}.")
-    held = Held.model_validate(reply.held)
+    record = versions.record_of_chosen(db, companion_id, reply_id)
+    if record["held"] is None:
+        raise NotFound("reply_not_found", f"No prompt is on record for the reply {reply_id}.")
+    held = Held.model_validate(record.pop("held"))
     said = messages.by_seq(db, [*held.recent, *held.recalled])
     known = things.by_seq(db, [*held.core, *held.things])
     known = {seq: each for seq, each in known.items() if not each.hidden}
@@ -38,7 +34,5 @@ def explain(db: Db, language: Language, companion_id: int, reply_id: int) -> Why
         gone=everything - len(said) - len(known),
         remembered=presenting.views(db, language, [t for each in marked.values() for t in each]),
         estimated_tokens=held.tokens,
-        input_tokens=reply.input_tokens,
-        cached_tokens=reply.cached_tokens,
-        output_tokens=reply.output_tokens,
+        **record,
     )

@@ -34,9 +34,7 @@ def read(
     return [_marked(each) if len(each.text.encode()) > most_bytes - 4 else each for each in recent]
 
 
-def fit(
-    recent: list[Message], costs: Sequence[int], room: int, most: int, *, end: Position
-) -> Window:
+def fit(recent: list[Message], costs: Sequence[int], room: int, most: int, end: Position) -> Window:
     """What fits in `room` tokens, ahead of the messages that are being answered."""
     if len(recent) <= most and sum(costs) <= room:
         return Window(recent, None)

@@ -7,11 +7,12 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Protocol
 
 from dianji.chat.messages import Message
+from dianji.companions.schemas import Manner
 from dianji.core.words import SITTING_GAP, Language, Role
 from dianji.memory import marks
 from dianji.memory.things import Thing
 from dianji.providers.prompts import Prompt, Turn
-from dianji.replies.instructions import SYSTEM
+from dianji.replies.instructions import MANNERS, SYSTEM
 
 
 class Known(NamedTuple):
@@ -30,7 +31,13 @@ class Cast:
     persona: str
     user_name: str
     now: datetime  # in the account's zone
+    about_user: str = ""
+    manner: Manner = "texting"
+    status: str = ""
+    stickers: tuple[str, ...] = ()
     core: tuple[Known, ...] = ()
+    pictures: int = 0  # how many come with the newest message
+    is_blind: bool = False  # to one that was sent
 
 
 class Quote(NamedTuple):
@@ -78,6 +85,23 @@ _PHRASES: dict[str, dict[Language, str]] = {
     "now": {"en": "Their local time: {now}.", "zh": "对方的当地时间：{now}。"},
     "gap": {"en": "The message before was {gap} ago.", "zh": "距离上一条消息已过了 {gap}。"},
     "recalled": {"en": "Earlier remarks that may matter:", "zh": "可能有关的旧话："},
+    "about": {"en": "They say of themselves:\n{text}", "zh": "对方的自我介绍：\n{text}"},
+    "status": {"en": "Their status: {text}", "zh": "对方的状态：{text}"},
+    "stickers": {
+        "en": "\n\nNow and then you may send a sticker, as [[sticker: name]]. "
+        "There are only these: {names}",
+        "zh": "\n\n偶尔可以发一个表情包，写作 [[sticker: 名字]]。只有这些：{names}",
+    },
+    "pictures": {
+        "en": "For each picture that comes with this message, in order, end your reply with "
+        "[[picture: one plain sentence on what it shows]].",
+        "zh": "这条消息带的每张图片，请按顺序在回复末尾各写一个 "
+        "[[picture: 一句话说明图里有什么]]。",
+    },
+    "blind": {
+        "en": "They sent a picture that you cannot see. Say so, and don't guess what it shows.",
+        "zh": "对方发了图片，但你看不到。请直说，不要猜图里有什么。",
+    },
     "known": {"en": "What you know that may matter:", "zh": "可能有关的记忆："},
     "unconfirmed": {
         "en": "Unconfirmed, so ask before you rely on any of it:",
@@ -106,7 +130,7 @@ def as_data(text: str) -> str:
 
 
 class Full:
-    frame_tokens = 120
+    frame_tokens = 160
     asks_for_markers = True
     opening: str | None = "[…]"
 
@@ -116,9 +140,15 @@ class Full:
         self._say = {name: phrase[language] for name, phrase in _PHRASES.items()}
 
     def system(self, cast: Cast) -> str:
+        about = cast.about_user and self._say["about"].format(text=cast.about_user)
         text = self._system.format(
-            name=cast.name, user=self._user(cast), persona=cast.persona.strip()
+            name=cast.name,
+            user=self._user(cast),
+            persona="\n\n".join(filter(None, (cast.persona.strip(), about))),
+            manner=MANNERS[cast.manner][self._language],
         )
+        if cast.stickers:
+            text += self._say["stickers"].format(names=" | ".join(cast.stickers))
         lines = [self.known(cast, each) for each in cast.core]
         core = "\n".join(["\n\n<memory>", *lines, "</memory>"]) if lines else ""
         return text.replace("\n\n\n\n", "\n\n") + core
@@ -155,6 +185,10 @@ class Full:
         lines = [self._say["now"].format(now=self._time(cast, cast.now))]
         if last_at and cast.now - last_at > SITTING_GAP:
             lines.append(self._say["gap"].format(gap=self._span(cast.now - last_at)))
+        if cast.status:
+            lines.append(self._say["status"].format(text=as_data(cast.status)))
+        if cast.pictures or cast.is_blind:
+            lines.append(self._say["pictures" if cast.pictures else "blind"])
         sections = {
             "known": [self.known(cast, k) for k in known if k.thing.status == "active"],
             "recalled": [f"#{n} {self.quote(cast, q)}" for n, q in enumerate(sorted(quotes), 1)],

@@ -17,6 +17,7 @@ from dianji.core.settings import Settings
 from dianji.inference.catalog import LocalModel
 from dianji.memory import core_memory
 from dianji.memory.recalling import Recaller
+from dianji.providers import usage
 from dianji.providers.chat_models import ChatModels, Chosen
 from dianji.providers.downloads import BUSY, Downloads
 from dianji.providers.failures import ProviderFailure
@@ -65,7 +66,7 @@ class Writer:
             replies.end(db, companion, reply, "failed", notice("internal", language))
         elif not scene.awaiting:  # the reply before it, made again after a crash, answered them
             replies.end(db, companion, reply, "done")
-        elif chosen := self.models.choose(db, account):
+        elif chosen := self.models.choose(db, account, companion.id):
             if reply.due_at <= db.now:
                 last = max(each.seq for each in scene.awaiting)
                 reply = replies.move(db, companion, reply, "writing", answers_up_to=last)
@@ -178,6 +179,8 @@ class Writing:
     ) -> None:
         account, companion = self.scene.account, self.scene.companion
         speech.add_bubbles(db, speech.last)
+        speech.describe(db, built.pictures)
+        usage.record(db, account, speech.usage)
         if speech.usage:
             replies.record(db, self.reply, **asdict(speech.usage))
         if built.window_moved_to:
@@ -192,7 +195,7 @@ class Writing:
             )
             return
         learnt = chosen.having(bare_reasoning=speech.cleaner.bare_reasoning)
-        if speech.usage:
+        if speech.usage and not built.pictures:  # whose tokens we cannot estimate
             learnt = learnt.having(
                 token_ratio=budget.ratio(speech.usage.input_tokens, built.tokens)
             )
@@ -206,6 +209,8 @@ class Writing:
         is_built_in = isinstance(self.chosen.model, LocalModel)
         if is_built_in and any(speaks_of_a_crisis(each.text) for each in said):
             return notice("find_help", language)
+        if any(each.kind == "picture" for each in said) and not built.pictures:
+            return notice("not_seen", language)
         return notice("shortened", language) if built.shortened else None
 
     def _fail(self, db: Db, problem: Notice) -> None:

@@ -19,6 +19,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "message_edition_texts",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "picture_contents",
         sa.Column("id", Id, autoincrement=False, nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
@@ -91,6 +97,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("companion_id"),
     )
     op.create_table(
+        "read_marks",
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id"),
+    )
+    op.create_table(
+        "message_editions",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("message_seq", Id, nullable=False),
+        sa.ForeignKeyConstraint(["message_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("message_seq"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "pictures",
         sa.Column("number", Id, nullable=False),
         sa.Column("id", sa.String(), nullable=False),
@@ -131,10 +154,22 @@ def upgrade() -> None:
     op.add_column("credentials", sa.Column("name", sa.String(), server_default="", nullable=False))
     op.add_column("credentials", sa.Column("last_used_at", sa.BigInteger(), nullable=True))
     op.add_column(
+        "messages", sa.Column("kept_out", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.add_column(
+        "messages", sa.Column("edited", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.add_column("messages", sa.Column("edition", sa.BigInteger(), nullable=True))
+    op.add_column("messages", sa.Column("caption", sa.Integer(), nullable=True))
+    op.add_column("messages", sa.Column("quotes", sa.BigInteger(), nullable=True))
+    op.add_column("messages", sa.Column("sticker", sa.BigInteger(), nullable=True))
+    op.add_column(
         "model_traits", sa.Column("blind", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
     op.add_column("models", sa.Column("sees", sa.String(), server_default="auto", nullable=False))
+    op.add_column("replies", sa.Column("earlier", sa.JSON(), nullable=True))
     erase_with("look_editions", "number", "look_words")
+    erase_with("message_editions", "number", "message_edition_texts")
     erase_with("pictures", "number", "picture_contents")
     erase_with("pictures", "number", "picture_thumbnails")
     erase_with("sticker_namings", "number", "sticker_names")

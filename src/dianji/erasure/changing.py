@@ -1,0 +1,45 @@
+"""Editing a message, or keeping it out of prompts. Either takes along what was learnt from it."""
+
+from sqlalchemy import delete
+
+from dianji.chat import answering, messages, removing, rewriting
+from dianji.chat.messages import Message
+from dianji.companions.companions import Companion
+from dianji.core.database import Db
+from dianji.core.errors import Invalid
+from dianji.erasure.schemas import MessageChange
+from dianji.memory import core_memory, heeding, settling, things
+from dianji.memory import removing as removing_things
+from dianji.memory.tables import spent
+from dianji.replies import withdrawing
+
+
+def change(db: Db, companion: Companion, message: Message, wanted: MessageChange) -> Message:
+    """Call under the account's lock."""
+    is_edited = wanted.text is not None and wanted.text != message.typed
+    goes_out = wanted.kept_out is True and not message.kept_out
+    if is_edited or goes_out:
+        resting = settling.with_dependants(db, things.on_messages(db, [message.seq]))
+        withdrawing.start_over_if_seen(db, companion, [message.seq], resting)
+        message = messages.named(db, companion.id, message.id)  # unless that reply's own bubble
+    if wanted.kept_out is not None:
+        rewriting.keep_out(db, companion, message, wanted.kept_out)
+        settling.after_messages(db, companion, [message.seq])
+        core_memory.rewrite(db, companion.id)
+    if is_edited:
+        _edit(db, companion, message, wanted.text or "")
+    return messages.named(db, companion.id, message.id)
+
+
+def _edit(db: Db, companion: Companion, message: Message, text: str) -> None:
+    if message.kind == "sticker":
+        raise Invalid("invalid", "text: a sticker has none to edit")
+    if message.kind == "text" and not text.strip():
+        raise Invalid("invalid", "text: must not be blank")
+    discarded = answering.discarded_beside(db, [message.seq])
+    removing_things.erase(db, companion, things.on_messages(db, [message.seq, *discarded]))
+    removing.discard(db, companion, discarded)
+    db.execute(delete(spent).where(spent.c.message_seq == message.seq))  # its words are new
+    rewriting.edit(db, companion, message, text)
+    if message.role == "user":
+        heeding.heed(db, companion, messages.named(db, companion.id, message.id))
