@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.phone import eventually
+
 NAME = "Mei"
 PASSWORD = "osmanthus tea"
 # Leads to this machine, but to the browser it is as insecure as a LAN address.
@@ -67,6 +69,7 @@ class Tab:
         self.bubbles = page.get_by_role("log").locator(".bubble")
         self.draft = page.locator(".draft .bubble")
         self.alert = page.get_by_role("alert")
+        self.sheet = page.get_by_role("dialog")
         self.scroller = page.locator(".scroller")
 
     def button(self, name):
@@ -90,6 +93,19 @@ class Tab:
         with self.page.expect_response(lambda response: response.url.endswith("/messages")) as sent:
             self.send(text)
         self.page.request.post(sent.value.url.removesuffix("messages") + "reply")
+
+    def bubble(self, text):
+        return self.page.get_by_role("log").get_by_text(text, exact=True)
+
+    def choose(self, text, action):
+        """Picks an action from the menu of the message with this text."""
+        self.bubble(text).click(button="right")
+        self.sheet.get_by_role("button", name=action).click()
+
+    def holds_nowhere(self, text):
+        expect(self.page.locator("body")).not_to_contain_text(text)
+        kept = "JSON.stringify([localStorage, sessionStorage, history.state, document.cookie])"
+        eventually(lambda: text not in self.page.evaluate(kept))
 
     def sign_in(self, password=PASSWORD):
         self.field("Your name").fill(NAME)

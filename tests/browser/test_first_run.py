@@ -53,6 +53,17 @@ def test_language_and_time_zone_come_from_the_browser(new_device, server, phone)
     assert (account["language"], account["time_zone"]) == ("zh", "Asia/Tokyo")
 
 
+@pytest.mark.parametrize("wanted", [False, True])
+def test_set_up_offers_reflection(new_device, server, phone, wanted):
+    tab = new_device(server).open(server.setup_link())
+    if wanted:
+        tab.page.get_by_role("switch", name="Reflect").click()
+    choose_name_and_password(tab)
+
+    tab.shows("Choose a model")
+    assert phone.http.get("/api/account").json()["reflects"] == wanted
+
+
 def test_the_built_in_model_comes_from_a_mirror_and_a_stand_in_is_named(new_device, bare_server):
     tab = new_device(bare_server).open(bare_server.setup_link())
     choose_name_and_password(tab)

@@ -104,3 +104,14 @@ def test_a_failed_encoder_download_can_be_tried_again(new_device, start_server, 
 
         tab.shows("Up to date")
         expect(chat.page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_reflection_is_off_until_it_is_switched_on(device, phone):
+    tab = device.open("/#/settings")
+    switch = tab.page.get_by_role("switch", name="Reflect")
+    expect(switch).not_to_be_checked()
+    with tab.page.expect_response("**/api/account"):
+        switch.click()
+
+    expect(switch).to_be_checked()
+    assert phone.http.get("/api/account").json()["reflects"]

@@ -15,7 +15,9 @@ export function changesOf(slug: string): Signal<number> {
 
 export function countChanges(event: ServerEvent): void {
   if (event.type === "memory" || event.type === "history") changesOf(event.companion).value++;
-  if (event.type === "reset" || (event.type === "ready" && !event.resumed)) {
+  const missed = event.type === "reset" || (event.type === "ready" && !event.resumed);
+  // A slug can pass from an erased companion to a new one.
+  if (missed || event.type === "companions") {
     for (const count of counts.values()) count.value++;
   }
 }

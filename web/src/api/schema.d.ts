@@ -33,7 +33,7 @@ export interface paths {
         put?: never;
         /**
          * Send Message
-         * @description 201 for a new message, and 200 for an id that is stored already.
+         * @description 201 for a new message, 200 for an id that is stored already, and 410 for an erased one.
          */
         post: operations["send_message_api_companions__slug__messages_post"];
         delete?: never;
@@ -117,6 +117,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companions/{slug}/replies/{id}/why": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Explain Reply
+         * @description What its prompt held, and the tokens that it used.
+         */
+        get: operations["explain_reply_api_companions__slug__replies__id__why_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/messages/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Message
+         * @description 404 for one in the trash, and 410 for one that was erased.
+         */
+        get: operations["read_message_api_companions__slug__messages__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Message
+         * @description To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_message_api_companions__slug__messages__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions/{slug}/recall": {
         parameters: {
             query?: never;
@@ -132,6 +176,584 @@ export interface paths {
          */
         post: operations["recall_api_companions__slug__recall_post"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/memory/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Memory
+         * @description Things of every kind, also candidates and what is no longer true.
+         */
+        get: operations["search_memory_api_companions__slug__memory_search_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Overview */
+        get: operations["read_overview_api_companions__slug__memory_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/core": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Core Memory */
+        get: operations["read_core_memory_api_companions__slug__core_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Facts
+         * @description Those that are active and true at `as_of`, the latest first.
+         */
+        get: operations["list_facts_api_companions__slug__facts_get"];
+        put?: never;
+        /**
+         * Add Fact
+         * @description Decides whether it adds, updates or ends a fact, or is known already.
+         */
+        post: operations["add_fact_api_companions__slug__facts_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/experiences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Experiences */
+        get: operations["list_experiences_api_companions__slug__experiences_get"];
+        put?: never;
+        /**
+         * Add Experience
+         * @description 200 for one that is there already.
+         */
+        post: operations["add_experience_api_companions__slug__experiences_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/diary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Diary */
+        get: operations["list_diary_api_companions__slug__diary_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Time Line */
+        get: operations["list_time_line_api_companions__slug__timeline_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/highlights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Highlights */
+        get: operations["list_highlights_api_companions__slug__highlights_get"];
+        put?: never;
+        /**
+         * Add Highlight
+         * @description 200 for a message that is a highlight already.
+         */
+        post: operations["add_highlight_api_companions__slug__highlights_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/relations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Relations */
+        get: operations["list_relations_api_companions__slug__relations_get"];
+        put?: never;
+        /**
+         * Add Relation
+         * @description 200 for one that is there already.
+         */
+        post: operations["add_relation_api_companions__slug__relations_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/facts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Fact
+         * @description With its sources, history, changes and relations.
+         */
+        get: operations["read_fact_api_companions__slug__facts__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Fact
+         * @description To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_fact_api_companions__slug__facts__id__delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Fact
+         * @description The old wording stays in its story. Editing a candidate accepts it.
+         */
+        patch: operations["edit_fact_api_companions__slug__facts__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/experiences/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Experience
+         * @description With its sources, history, changes and relations.
+         */
+        get: operations["read_experience_api_companions__slug__experiences__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Experience
+         * @description To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_experience_api_companions__slug__experiences__id__delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Experience
+         * @description The old wording stays in its story. Editing a candidate accepts it.
+         */
+        patch: operations["edit_experience_api_companions__slug__experiences__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/highlights/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Highlight
+         * @description With its sources, history, changes and relations.
+         */
+        get: operations["read_highlight_api_companions__slug__highlights__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Highlight
+         * @description To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_highlight_api_companions__slug__highlights__id__delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Highlight
+         * @description The old wording stays in its story. Editing a candidate accepts it.
+         */
+        patch: operations["edit_highlight_api_companions__slug__highlights__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/relations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Relation
+         * @description With its sources, history, changes and relations.
+         */
+        get: operations["read_relation_api_companions__slug__relations__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Relation
+         * @description To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_relation_api_companions__slug__relations__id__delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Relation
+         * @description The old wording stays in its story. Editing a candidate accepts it.
+         */
+        patch: operations["edit_relation_api_companions__slug__relations__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/diary/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Diary
+         * @description With its sources, history, changes and relations.
+         */
+        get: operations["read_diary_api_companions__slug__diary__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Diary
+         * @description To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_diary_api_companions__slug__diary__id__delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Diary
+         * @description The old wording stays in its story. Editing a candidate accepts it.
+         */
+        patch: operations["edit_diary_api_companions__slug__diary__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/messages/{id}/remember": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remember Message
+         * @description As facts or an experience if a rule can read it, and otherwise as a note.
+         */
+        post: operations["remember_message_api_companions__slug__messages__id__remember_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Candidates */
+        get: operations["list_candidates_api_companions__slug__inbox_get"];
+        put?: never;
+        /** Review Candidates */
+        post: operations["review_candidates_api_companions__slug__inbox_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Changes */
+        get: operations["list_changes_api_companions__slug__changes_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/changes/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo Change */
+        post: operations["undo_change_api_companions__slug__changes__id__undo_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/changes/{id}/redo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Redo Change */
+        post: operations["redo_change_api_companions__slug__changes__id__redo_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Trash */
+        get: operations["list_trash_api_companions__slug__trash_get"];
+        put?: never;
+        /** Move To Trash */
+        post: operations["move_to_trash_api_companions__slug__trash_post"];
+        /** Empty Trash */
+        delete: operations["empty_trash_api_companions__slug__trash_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore */
+        post: operations["restore_api_companions__slug__restore_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Erase
+         * @description For good. `dry_run` shows what would go.
+         */
+        post: operations["erase_api_companions__slug__erase_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find To Forget
+         * @description Only lists. Send the ids that are to go to `erase`.
+         */
+        post: operations["find_to_forget_api_companions__slug__forget_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Companion */
+        get: operations["read_companion_api_companions__slug__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Companion
+         * @description To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_companion_api_companions__slug__delete"];
+        options?: never;
+        head?: never;
+        /** Change Companion */
+        patch: operations["change_companion_api_companions__slug__patch"];
+        trace?: never;
+    };
+    "/api/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Trashed Companions */
+        get: operations["list_trashed_companions_api_trash_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trash/{slug}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore Companion */
+        post: operations["restore_companion_api_trash__slug__restore_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/account/leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Leave
+         * @description Trash or erase the account. Signing in again within 30 days restores a trashed one.
+         */
+        post: operations["leave_api_account_leave_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/reflection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Reflection */
+        get: operations["read_reflection_api_companions__slug__reflection_get"];
+        put?: never;
+        /**
+         * Start Reflection
+         * @description Reflect on all that has not been reflected on, oldest first, even if `reflects` is off.
+         */
+        post: operations["start_reflection_api_companions__slug__reflection_post"];
+        /** Stop Reflection */
+        delete: operations["stop_reflection_api_companions__slug__reflection_delete"];
         options?: never;
         head?: never;
         patch?: never;
@@ -190,24 +812,6 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
-        trace?: never;
-    };
-    "/api/companions/{slug}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Read Companion */
-        get: operations["read_companion_api_companions__slug__get"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        /** Change Companion */
-        patch: operations["change_companion_api_companions__slug__patch"];
         trace?: never;
     };
     "/api/sign-in": {
@@ -328,6 +932,26 @@ export interface paths {
         put?: never;
         /** Set Up */
         post: operations["set_up_api_setup_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sample": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Sample
+         * @description A companion with an invented past. 200 if it is there already, or was in the trash.
+         */
+        post: operations["add_sample_api_sample_post"];
         delete?: never;
         options?: never;
         head?: never;
@@ -513,6 +1137,11 @@ export interface components {
             language?: ("en" | "zh") | null;
             /** Time Zone */
             time_zone?: string | null;
+            /**
+             * Reflects
+             * @description One model call after each sitting.
+             */
+            reflects?: boolean | null;
         };
         /** AccountView */
         AccountView: {
@@ -529,6 +1158,45 @@ export interface components {
             language: "en" | "zh";
             /** Time Zone */
             time_zone: string;
+            /** Reflects */
+            reflects: boolean;
+        };
+        /** Candidate */
+        Candidate: {
+            /** Thing */
+            thing: components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+            /**
+             * Against
+             * @description What accepting it would end.
+             */
+            against: components["schemas"]["FactView"][];
+        };
+        /** ChangeView */
+        ChangeView: {
+            /** Id */
+            id: number;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "add" | "update" | "delete" | "propose" | "edit" | "accept" | "reject";
+            /**
+             * Author
+             * @enum {string}
+             */
+            author: "user" | "companion" | "reflection";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Undone */
+            undone: boolean;
+            /**
+             * Thing
+             * @description In the wording that the change left.
+             */
+            thing: components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
         };
         /** CompanionChange */
         CompanionChange: {
@@ -554,11 +1222,108 @@ export interface components {
             user_name: string;
             /** Greetings */
             greetings: string[];
+            /** Is Sample */
+            is_sample: boolean;
             /**
              * Lore Entries
              * @default 0
              */
             lore_entries: number;
+        };
+        /** CoreView */
+        CoreView: {
+            /** Items */
+            items: components["schemas"]["FactView"][];
+            /** Tokens */
+            tokens: number;
+            /** Cap */
+            cap: number;
+        };
+        /** Counts */
+        Counts: {
+            /** Messages */
+            messages: number;
+            /** Things */
+            things: number;
+        };
+        /** Decided */
+        Decided: {
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "add" | "update" | "delete" | "none";
+            /** Thing */
+            thing: components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+        };
+        /** DecidedFact */
+        DecidedFact: {
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "add" | "update" | "delete" | "none";
+            fact: components["schemas"]["FactView"];
+        };
+        /** DiaryView */
+        DiaryView: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "candidate" | "rejected" | "replaced";
+            /**
+             * Doubt
+             * @description Why it is, or was, a candidate.
+             */
+            doubt: ("conflict" | "unsure" | "companion_said") | null;
+            /**
+             * Author
+             * @description Who wrote this wording.
+             * @enum {string}
+             */
+            author: "user" | "companion" | "reflection";
+            /**
+             * Confirmed
+             * @description Typed or accepted by the user: no model overrules it.
+             */
+            confirmed: boolean;
+            /**
+             * Trashed
+             * @description In the trash, or resting on something that is.
+             */
+            trashed: boolean;
+            /**
+             * Sources
+             * @description Ids of messages.
+             */
+            sources: string[];
+            /**
+             * At
+             * Format: date-time
+             * @description Its place in time: `valid_at`, or else when it was said.
+             */
+            at: string;
+            /** Valid At */
+            valid_at: string | null;
+            /** Invalid At */
+            invalid_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expired At */
+            expired_at: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "diary";
+            /** Text */
+            text: string;
         };
         /** Download */
         Download: {
@@ -573,12 +1338,362 @@ export interface components {
              */
             folder?: string | null;
         };
+        /**
+         * End
+         * @description One end of a relation.
+         */
+        End: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "fact" | "experience" | "highlight" | "relation" | "diary";
+            /** Text */
+            text: string;
+        };
+        /** Erasing */
+        Erasing: {
+            /**
+             * Messages
+             * @default []
+             */
+            messages?: string[];
+            /**
+             * Things
+             * @description Of any kind.
+             * @default []
+             */
+            things?: string[];
+            /**
+             * Since
+             * @description With `until`: every message in this range.
+             */
+            since?: string | null;
+            /** Until */
+            until?: string | null;
+            /**
+             * History
+             * @description Also the other values that a named fact has had.
+             * @default false
+             */
+            history?: boolean;
+            /**
+             * Dry Run
+             * @default false
+             */
+            dry_run?: boolean;
+        };
+        /**
+         * Estimate
+         * @description Of a run over all that has not been reflected on.
+         */
+        Estimate: {
+            /** Messages */
+            messages: number;
+            /** Calls */
+            calls: number;
+            /**
+             * Tokens
+             * @description Prompts and answers together.
+             */
+            tokens: number;
+        };
+        /** ExperienceView */
+        ExperienceView: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "candidate" | "rejected" | "replaced";
+            /**
+             * Doubt
+             * @description Why it is, or was, a candidate.
+             */
+            doubt: ("conflict" | "unsure" | "companion_said") | null;
+            /**
+             * Author
+             * @description Who wrote this wording.
+             * @enum {string}
+             */
+            author: "user" | "companion" | "reflection";
+            /**
+             * Confirmed
+             * @description Typed or accepted by the user: no model overrules it.
+             */
+            confirmed: boolean;
+            /**
+             * Trashed
+             * @description In the trash, or resting on something that is.
+             */
+            trashed: boolean;
+            /**
+             * Sources
+             * @description Ids of messages.
+             */
+            sources: string[];
+            /**
+             * At
+             * Format: date-time
+             * @description Its place in time: `valid_at`, or else when it was said.
+             */
+            at: string;
+            /** Valid At */
+            valid_at: string | null;
+            /** Invalid At */
+            invalid_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expired At */
+            expired_at: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "experience";
+            /** Text */
+            text: string;
+            /**
+             * Certainty
+             * @enum {string}
+             */
+            certainty: "exact" | "day" | "week" | "month" | "year" | "unknown";
+            /** Importance */
+            importance: number;
+            /** Cues */
+            cues: string[];
+        };
+        /** FactView */
+        FactView: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "candidate" | "rejected" | "replaced";
+            /**
+             * Doubt
+             * @description Why it is, or was, a candidate.
+             */
+            doubt: ("conflict" | "unsure" | "companion_said") | null;
+            /**
+             * Author
+             * @description Who wrote this wording.
+             * @enum {string}
+             */
+            author: "user" | "companion" | "reflection";
+            /**
+             * Confirmed
+             * @description Typed or accepted by the user: no model overrules it.
+             */
+            confirmed: boolean;
+            /**
+             * Trashed
+             * @description In the trash, or resting on something that is.
+             */
+            trashed: boolean;
+            /**
+             * Sources
+             * @description Ids of messages.
+             */
+            sources: string[];
+            /**
+             * At
+             * Format: date-time
+             * @description Its place in time: `valid_at`, or else when it was said.
+             */
+            at: string;
+            /** Valid At */
+            valid_at: string | null;
+            /** Invalid At */
+            invalid_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expired At */
+            expired_at: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "fact";
+            /** Subject */
+            subject: string;
+            /**
+             * Attribute
+             * @description As it was first spelt.
+             */
+            attribute: string;
+            /**
+             * Label
+             * @description The attribute's name in the account's language.
+             */
+            label: string;
+            /** Value */
+            value: string;
+            /**
+             * Ends
+             * @description Whether it says that this value no longer holds.
+             */
+            ends: boolean;
+            /**
+             * Tense
+             * @enum {string}
+             */
+            tense: "past" | "present" | "future";
+            /** Importance */
+            importance: number;
+            /** Pinned */
+            pinned: boolean;
+            /** Cues */
+            cues: string[];
+        };
+        /** Forget */
+        Forget: {
+            /**
+             * Text
+             * @description A phrase, or a topic.
+             */
+            text: string;
+            /**
+             * Quick
+             * @description Ask only the index, which misses a phrase inside a longer word.
+             * @default false
+             */
+            quick?: boolean;
+        };
+        /** Found */
+        Found: {
+            /** Messages */
+            messages: components["schemas"]["FoundMessage"][];
+            /** Things */
+            things: components["schemas"]["FoundThing"][];
+            /**
+             * More
+             * @description There are too many for one list: erase these, and ask again.
+             */
+            more: boolean;
+        };
+        /** FoundMessage */
+        FoundMessage: {
+            /**
+             * Tie
+             * @enum {string}
+             */
+            tie: "says" | "repeats" | "related";
+            /**
+             * Hidden
+             * @description In the trash, or an unchosen version of a reply.
+             */
+            hidden: boolean;
+            message: components["schemas"]["MessageView"];
+        };
+        /** FoundThing */
+        FoundThing: {
+            /**
+             * Tie
+             * @enum {string}
+             */
+            tie: "says" | "repeats" | "related";
+            /** Thing */
+            thing: components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+        };
+        /**
+         * Going
+         * @description What an erasure takes. A dry run also shows the first hundred of each.
+         */
+        Going: {
+            /** Messages */
+            messages: number;
+            /** Things */
+            things: number;
+            /**
+             * First Messages
+             * @default []
+             */
+            first_messages: components["schemas"]["MessageView"][];
+            /**
+             * First Things
+             * @default []
+             */
+            first_things: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+        };
         /** Health */
         Health: {
             /** Status */
             status: string;
             /** Version */
             version: string;
+        };
+        /** HighlightView */
+        HighlightView: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "candidate" | "rejected" | "replaced";
+            /**
+             * Doubt
+             * @description Why it is, or was, a candidate.
+             */
+            doubt: ("conflict" | "unsure" | "companion_said") | null;
+            /**
+             * Author
+             * @description Who wrote this wording.
+             * @enum {string}
+             */
+            author: "user" | "companion" | "reflection";
+            /**
+             * Confirmed
+             * @description Typed or accepted by the user: no model overrules it.
+             */
+            confirmed: boolean;
+            /**
+             * Trashed
+             * @description In the trash, or resting on something that is.
+             */
+            trashed: boolean;
+            /**
+             * Sources
+             * @description Ids of messages.
+             */
+            sources: string[];
+            /**
+             * At
+             * Format: date-time
+             * @description Its place in time: `valid_at`, or else when it was said.
+             */
+            at: string;
+            /** Valid At */
+            valid_at: string | null;
+            /** Invalid At */
+            invalid_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expired At */
+            expired_at: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "highlight";
+            message: components["schemas"]["MessageView"];
+            /** Note */
+            note: string;
         };
         /** Imported */
         Imported: {
@@ -608,10 +1723,20 @@ export interface components {
              */
             is_new: boolean;
         };
+        /** Items[Annotated[Union[FactView, ExperienceView, HighlightView, RelationView, DiaryView], FieldInfo(annotation=NoneType, required=True, discriminator='kind')]] */
+        Items_Annotated_Union_FactView__ExperienceView__HighlightView__RelationView__DiaryView___FieldInfo_annotation_NoneType__required_True__discriminator__kind____: {
+            /** Items */
+            items: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+        };
         /** Items[CompanionView] */
         Items_CompanionView_: {
             /** Items */
             items: components["schemas"]["CompanionView"][];
+        };
+        /** Items[Decided] */
+        Items_Decided_: {
+            /** Items */
+            items: components["schemas"]["Decided"][];
         };
         /** Items[ListedModelView] */
         Items_ListedModelView_: {
@@ -632,6 +1757,31 @@ export interface components {
         Items_ReplyView_: {
             /** Items */
             items: components["schemas"]["ReplyView"][];
+        };
+        /** Items[TrashedCompanion] */
+        Items_TrashedCompanion_: {
+            /** Items */
+            items: components["schemas"]["TrashedCompanion"][];
+        };
+        /** Leaving */
+        Leaving: {
+            /**
+             * Confirm
+             * @description The password; without one, the account's name.
+             * @default
+             */
+            confirm?: string;
+            /**
+             * Erase
+             * @description At once, and not after 30 days in the trash.
+             * @default false
+             */
+            erase?: boolean;
+            /**
+             * Dry Run
+             * @default false
+             */
+            dry_run?: boolean;
         };
         /** Link */
         Link: {
@@ -746,6 +1896,117 @@ export interface components {
             /** User Name */
             user_name?: string | null;
         };
+        /** NewExperience */
+        NewExperience: {
+            /**
+             * Valid At
+             * @description True in the world from.
+             */
+            valid_at?: string | null;
+            /**
+             * Invalid At
+             * @description True in the world until.
+             */
+            invalid_at?: string | null;
+            /** Text */
+            text: string;
+            /**
+             * Certainty
+             * @description `unknown` when there is no `valid_at`.
+             * @default day
+             * @enum {string}
+             */
+            certainty?: "exact" | "day" | "week" | "month" | "year" | "unknown";
+            /** Importance */
+            importance?: number | null;
+            /**
+             * Cues
+             * @description Words for when it will matter.
+             * @default []
+             */
+            cues?: string[];
+            /**
+             * Candidate
+             * @description Whether it waits for review.
+             * @default false
+             */
+            candidate?: boolean;
+            /** Sources */
+            sources?: string[] | null;
+        };
+        /** NewFact */
+        NewFact: {
+            /**
+             * Valid At
+             * @description True in the world from.
+             */
+            valid_at?: string | null;
+            /**
+             * Invalid At
+             * @description True in the world until.
+             */
+            invalid_at?: string | null;
+            /**
+             * Subject
+             * @description `user`, `companion` or a name.
+             */
+            subject: string;
+            /** Attribute */
+            attribute: string;
+            /** Value */
+            value: string;
+            /** Importance */
+            importance?: number | null;
+            /**
+             * Cues
+             * @description Words for when it will matter.
+             * @default []
+             */
+            cues?: string[];
+            /** Sources */
+            sources?: string[] | null;
+        };
+        /** NewHighlight */
+        NewHighlight: {
+            /** Message */
+            message: string;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+        };
+        /** NewRelation */
+        NewRelation: {
+            /**
+             * Valid At
+             * @description True in the world from.
+             */
+            valid_at?: string | null;
+            /**
+             * Invalid At
+             * @description True in the world until.
+             */
+            invalid_at?: string | null;
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /** Type */
+            type: string;
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+            /**
+             * Confidence
+             * @default 1
+             */
+            confidence?: number;
+            /** Sources */
+            sources?: string[] | null;
+        };
         /** Notice */
         Notice: {
             /** Code */
@@ -761,6 +2022,19 @@ export interface components {
             label: string;
             /** Label Zh */
             label_zh: string;
+        };
+        /** Overview */
+        Overview: {
+            /**
+             * Subjects
+             * @description The user first; at most 200.
+             */
+            subjects: components["schemas"]["Subject"][];
+            /**
+             * Inbox
+             * @description How many candidates wait.
+             */
+            inbox: number;
         };
         /** OwnModel */
         OwnModel: {
@@ -782,6 +2056,69 @@ export interface components {
             budget?: number | null;
             /** Temperature */
             temperature?: number | null;
+        };
+        /** Page[Candidate] */
+        Page_Candidate_: {
+            /** Items */
+            items: components["schemas"]["Candidate"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ChangeView] */
+        Page_ChangeView_: {
+            /** Items */
+            items: components["schemas"]["ChangeView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[DiaryView] */
+        Page_DiaryView_: {
+            /** Items */
+            items: components["schemas"]["DiaryView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ExperienceView] */
+        Page_ExperienceView_: {
+            /** Items */
+            items: components["schemas"]["ExperienceView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[FactView] */
+        Page_FactView_: {
+            /** Items */
+            items: components["schemas"]["FactView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[HighlightView] */
+        Page_HighlightView_: {
+            /** Items */
+            items: components["schemas"]["HighlightView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[RelationView] */
+        Page_RelationView_: {
+            /** Items */
+            items: components["schemas"]["RelationView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Trashed] */
+        Page_Trashed_: {
+            /** Items */
+            items: components["schemas"]["Trashed"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Union[ExperienceView, DiaryView]] */
+        Page_Union_ExperienceView__DiaryView__: {
+            /** Items */
+            items: (components["schemas"]["ExperienceView"] | components["schemas"]["DiaryView"])[];
+            /** Next */
+            next: string | null;
         };
         /** PhoneLink */
         PhoneLink: {
@@ -868,16 +2205,13 @@ export interface components {
         RecalledView: {
             /** Id */
             id: string;
-            /**
-             * Kind
-             * @constant
-             */
-            kind: "message";
+            /** Kind */
+            kind: "message" | ("fact" | "experience" | "highlight" | "relation" | "diary");
             /**
              * Role
-             * @enum {string}
+             * @description Who said it, or whom a fact is about.
              */
-            role: "user" | "companion";
+            role: ("user" | "companion") | null;
             /** Text */
             text: string;
             /**
@@ -895,6 +2229,97 @@ export interface components {
             /** Why */
             why: string;
         };
+        /** ReflectionView */
+        ReflectionView: {
+            /**
+             * Running
+             * @description Whether a run over history is under way.
+             */
+            running: boolean;
+            /**
+             * Done
+             * @description Sittings of the latest run, but for those that needed no call.
+             */
+            done: number;
+            problem: components["schemas"]["Notice"] | null;
+            estimate: components["schemas"]["Estimate"] | null;
+        };
+        /** RelationView */
+        RelationView: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "candidate" | "rejected" | "replaced";
+            /**
+             * Doubt
+             * @description Why it is, or was, a candidate.
+             */
+            doubt: ("conflict" | "unsure" | "companion_said") | null;
+            /**
+             * Author
+             * @description Who wrote this wording.
+             * @enum {string}
+             */
+            author: "user" | "companion" | "reflection";
+            /**
+             * Confirmed
+             * @description Typed or accepted by the user: no model overrules it.
+             */
+            confirmed: boolean;
+            /**
+             * Trashed
+             * @description In the trash, or resting on something that is.
+             */
+            trashed: boolean;
+            /**
+             * Sources
+             * @description Ids of messages.
+             */
+            sources: string[];
+            /**
+             * At
+             * Format: date-time
+             * @description Its place in time: `valid_at`, or else when it was said.
+             */
+            at: string;
+            /** Valid At */
+            valid_at: string | null;
+            /** Invalid At */
+            invalid_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expired At */
+            expired_at: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "relation";
+            /** From */
+            from: string;
+            /** To */
+            to: string;
+            /**
+             * Ends
+             * @description What `from` and `to` name, in a line each.
+             */
+            ends: [
+                components["schemas"]["End"],
+                components["schemas"]["End"]
+            ];
+            /** Type */
+            type: string;
+            /** Reason */
+            reason: string;
+            /** Confidence */
+            confidence: number;
+        };
         /** ReplyView */
         ReplyView: {
             /** Id */
@@ -905,6 +2330,40 @@ export interface components {
              */
             state: "waiting" | "writing" | "done" | "incomplete" | "stopped" | "failed";
             problem: components["schemas"]["Notice"] | null;
+        };
+        /** Review */
+        Review: {
+            /**
+             * Accept
+             * @default []
+             */
+            accept?: string[];
+            /**
+             * Reject
+             * @default []
+             */
+            reject?: string[];
+        };
+        /** Selection */
+        Selection: {
+            /**
+             * Messages
+             * @default []
+             */
+            messages?: string[];
+            /**
+             * Things
+             * @description Of any kind.
+             * @default []
+             */
+            things?: string[];
+            /**
+             * Since
+             * @description With `until`: every message in this range.
+             */
+            since?: string | null;
+            /** Until */
+            until?: string | null;
         };
         /** Send */
         Send: {
@@ -959,6 +2418,8 @@ export interface components {
             language?: ("en" | "zh") | null;
             /** Time Zone */
             time_zone?: string | null;
+            /** Reflects */
+            reflects?: boolean | null;
         };
         /** SignIn */
         SignIn: {
@@ -973,10 +2434,147 @@ export interface components {
             /** Needs Setup */
             needs_setup: boolean;
         };
+        /**
+         * Story
+         * @description All about one remembered thing.
+         */
+        Story: {
+            /** Thing */
+            thing: components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+            /** Sources */
+            sources: components["schemas"]["MessageView"][];
+            /**
+             * History
+             * @description A fact's values over time, the latest first.
+             */
+            history: components["schemas"]["FactView"][];
+            /**
+             * Changes
+             * @description To it and its history, the latest first.
+             */
+            changes: components["schemas"]["ChangeView"][];
+            /** Relations */
+            relations: components["schemas"]["RelationView"][];
+        };
+        /** Subject */
+        Subject: {
+            /** Subject */
+            subject: string;
+            /** Facts */
+            facts: number;
+        };
         /** TestResult */
         TestResult: {
             /** Milliseconds */
             milliseconds: number;
+        };
+        /**
+         * ThingChange
+         * @description Only what is sent changes, and a time sent as null is cleared. Each kind takes its own.
+         */
+        ThingChange: {
+            /**
+             * Valid At
+             * @description True in the world from.
+             */
+            valid_at?: string | null;
+            /**
+             * Invalid At
+             * @description True in the world until.
+             */
+            invalid_at?: string | null;
+            /** Subject */
+            subject?: string | null;
+            /** Attribute */
+            attribute?: string | null;
+            /** Value */
+            value?: string | null;
+            /** Pinned */
+            pinned?: boolean | null;
+            /** Text */
+            text?: string | null;
+            /** Certainty */
+            certainty?: ("exact" | "day" | "week" | "month" | "year" | "unknown") | null;
+            /** Importance */
+            importance?: number | null;
+            /** Cues */
+            cues?: string[] | null;
+            /** Note */
+            note?: string | null;
+            /** Type */
+            type?: string | null;
+            /** Reason */
+            reason?: string | null;
+            /** Confidence */
+            confidence?: number | null;
+        };
+        /**
+         * Trashed
+         * @description A message or a remembered thing.
+         */
+        Trashed: {
+            /**
+             * Erased At
+             * Format: date-time
+             * @description When the trash will erase it.
+             */
+            erased_at: string;
+            message: components["schemas"]["MessageView"] | null;
+            /** Thing */
+            thing: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"]) | null;
+        };
+        /** TrashedCompanion */
+        TrashedCompanion: {
+            /** Slug */
+            slug: string;
+            /** Name */
+            name: string;
+            /**
+             * Erased At
+             * Format: date-time
+             */
+            erased_at: string;
+        };
+        /**
+         * Why
+         * @description What a reply's prompt held, as far as it is still here.
+         */
+        Why: {
+            /** Core */
+            core: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+            /**
+             * Things
+             * @description Recalled, or newer than core memory.
+             */
+            things: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+            /** Recalled */
+            recalled: components["schemas"]["MessageView"][];
+            /**
+             * Recent
+             * @description How many of the latest messages were in view.
+             */
+            recent: number;
+            /**
+             * Gone
+             * @description How much of it has been trashed or erased since.
+             */
+            gone: number;
+            /**
+             * Remembered
+             * @description What the reply's markers wrote.
+             */
+            remembered: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+            /** Estimated Tokens */
+            estimated_tokens: number | null;
+            /**
+             * Input Tokens
+             * @description As the provider counted them, if it did.
+             */
+            input_tokens: number | null;
+            /** Cached Tokens */
+            cached_tokens: number | null;
+            /** Output Tokens */
+            output_tokens: number | null;
         };
     };
     responses: never;
@@ -1026,7 +2624,10 @@ export interface operations {
                 since?: string | null;
                 /** @description The latest time, included. */
                 until?: string | null;
+                /** @description Those before this `order`. */
                 cursor?: string | null;
+                /** @description Those just after it; `next` then leads on. */
+                after?: string | null;
                 limit?: number;
             };
             header?: never;
@@ -1254,6 +2855,104 @@ export interface operations {
             };
         };
     };
+    explain_reply_api_companions__slug__replies__id__why_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Why"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_message_api_companions__slug__messages__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessageView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_message_api_companions__slug__messages__id__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     recall_api_companions__slug__recall_post: {
         parameters: {
             query?: never;
@@ -1276,6 +2975,1654 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Items_RecalledView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    search_memory_api_companions__slug__memory_search_get: {
+        parameters: {
+            query: {
+                q: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_Annotated_Union_FactView__ExperienceView__HighlightView__RelationView__DiaryView___FieldInfo_annotation_NoneType__required_True__discriminator__kind____"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_overview_api_companions__slug__memory_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_core_memory_api_companions__slug__core_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CoreView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_facts_api_companions__slug__facts_get: {
+        parameters: {
+            query?: {
+                /** @description Now by default. */
+                as_of?: string | null;
+                /** @description Also what is no longer true, or not yet. */
+                all_times?: boolean;
+                subject?: string | null;
+                cursor?: string | null;
+                /** @description All of them by default. */
+                limit?: number | null;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FactView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_fact_api_companions__slug__facts_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFact"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecidedFact"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_experiences_api_companions__slug__experiences_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ExperienceView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_experience_api_companions__slug__experiences_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExperience"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperienceView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_diary_api_companions__slug__diary_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_DiaryView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_time_line_api_companions__slug__timeline_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Union_ExperienceView__DiaryView__"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_highlights_api_companions__slug__highlights_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_HighlightView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_highlight_api_companions__slug__highlights_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewHighlight"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HighlightView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_relations_api_companions__slug__relations_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RelationView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_relation_api_companions__slug__relations_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRelation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelationView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_fact_api_companions__slug__facts__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_fact_api_companions__slug__facts__id__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_fact_api_companions__slug__facts__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_experience_api_companions__slug__experiences__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_experience_api_companions__slug__experiences__id__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_experience_api_companions__slug__experiences__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_highlight_api_companions__slug__highlights__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_highlight_api_companions__slug__highlights__id__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_highlight_api_companions__slug__highlights__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_relation_api_companions__slug__relations__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_relation_api_companions__slug__relations__id__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_relation_api_companions__slug__relations__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_diary_api_companions__slug__diary__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_diary_api_companions__slug__diary__id__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_diary_api_companions__slug__diary__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remember_message_api_companions__slug__messages__id__remember_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_Decided_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_candidates_api_companions__slug__inbox_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Candidate_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    review_candidates_api_companions__slug__inbox_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Review"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_changes_api_companions__slug__changes_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ChangeView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_change_api_companions__slug__changes__id__undo_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangeView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    redo_change_api_companions__slug__changes__id__redo_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangeView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_trash_api_companions__slug__trash_get: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Trashed_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    move_to_trash_api_companions__slug__trash_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Selection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Counts"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    empty_trash_api_companions__slug__trash_delete: {
+        parameters: {
+            query?: {
+                dry_run?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    restore_api_companions__slug__restore_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Selection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Counts"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_api_companions__slug__erase_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Erasing"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    find_to_forget_api_companions__slug__forget_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Forget"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Found"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_companion_api_companions__slug__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompanionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_companion_api_companions__slug__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+                dry_run?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_companion_api_companions__slug__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompanionChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompanionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_trashed_companions_api_trash_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_TrashedCompanion_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    restore_companion_api_trash__slug__restore_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompanionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    leave_api_account_leave_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Leaving"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_reflection_api_companions__slug__reflection_get: {
+        parameters: {
+            query?: {
+                estimate?: boolean;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReflectionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    start_reflection_api_companions__slug__reflection_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReflectionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    stop_reflection_api_companions__slug__reflection_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReflectionView"];
                 };
             };
             /** @description Problem details */
@@ -1401,72 +4748,6 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CompanionView"];
-                };
-            };
-            /** @description Problem details */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    read_companion_api_companions__slug__get: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slug: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CompanionView"];
-                };
-            };
-            /** @description Problem details */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    change_companion_api_companions__slug__patch: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slug: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["CompanionChange"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -1753,6 +5034,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AccountView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_sample_api_sample_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompanionView"];
                 };
             };
             /** @description Problem details */

@@ -1,6 +1,8 @@
 import { effect, signal } from "@preact/signals";
+import { actions } from "./actions";
 import { chat } from "./chat";
 import { common, problems } from "./common";
+import { companions } from "./companions";
 import { model } from "./model";
 import { settings } from "./settings";
 import { welcome } from "./welcome";
@@ -14,6 +16,8 @@ const stringsIn = (code: Language) => ({
   common: common[code],
   welcome: welcome[code],
   chat: chat[code],
+  actions: actions[code],
+  companions: companions[code],
   settings: settings[code],
   model: model[code],
 });

@@ -36,6 +36,24 @@ const en = {
   timeZone: "Time zone",
   timeZoneHint: "So that your companion knows when it is morning for you.",
 
+  reflection: "Reflect after each chat",
+  reflectionText:
+    "Once you stop talking, your companion rereads the chat, notes what it missed and writes a diary entry. Each time is one more model call, which a paid provider charges for. Memory works without it.",
+
+  forNow: "For now",
+  forGood: "For good",
+  leave: "Leave Dianji",
+  leaveDetail: "Trash or erase your account",
+  leaveTrashText:
+    "Your account goes to the trash, and every device is signed out. Sign in within 30 days to restore it; after that it is erased.",
+  leaveEraseText:
+    "Your account is erased now, with every companion, chat and memory. You first see what will go.",
+  yourPassword: "Your password",
+  trashAccount: "Trash your account?",
+  goesWithAccount: (counts: string) => `${counts} will go with it.`,
+  eraseAccount: "Erase your account?",
+  accountGoes: "Your companions, settings and saved keys go too.",
+
   phone: "Open on my phone",
   phoneDetail: "Sign in by scanning a code",
   phoneTitle: "Take the chat with you",
@@ -97,6 +115,22 @@ const zh: typeof en = {
   dark: "深色",
   timeZone: "时区",
   timeZoneHint: "这样伙伴才知道你那边是早是晚。",
+
+  reflection: "聊完之后回顾一下",
+  reflectionText:
+    "每聊完一阵，伙伴会重读一遍，补记漏掉的事，再写一篇日记。每次多调用一次模型，付费服务会计费。不开也有记忆。",
+
+  forNow: "先收起来",
+  forGood: "不再保留",
+  leave: "注销账号",
+  leaveDetail: "移到回收站，或彻底删除",
+  leaveTrashText: "账号会移到回收站，所有设备退出登录。30 天内重新登录即可恢复，之后会彻底删除。",
+  leaveEraseText: "账号连同所有伙伴、聊天和记忆马上删除。动手之前，会先给你看要删掉什么。",
+  yourPassword: "输入密码确认",
+  trashAccount: "把账号移到回收站？",
+  goesWithAccount: (counts) => `账号里的 ${counts}会一起收起来。`,
+  eraseAccount: "彻底删除账号？",
+  accountGoes: "所有伙伴、设置和保存的密钥也会一并删除。",
 
   phone: "在手机上打开",
   phoneDetail: "扫码就能登录",

@@ -13,6 +13,10 @@ const en = {
   back: "Welcome back",
   backText: "Sign in to pick up where you left off.",
   signIn: "Sign in",
+  left: {
+    trashed: "Your account is in the trash. Sign in within 30 days to restore it.",
+    erased: "Your account has been erased.",
+  },
   forgot: "Forgot your password?",
   forgotText: "Ask the administrator for a link. If that is you, run this where Dianji runs:",
   almost: "Almost there",
@@ -39,6 +43,7 @@ const zh: typeof en = {
   back: "欢迎回来",
   backText: "登录后，接着上次的聊。",
   signIn: "登录",
+  left: { trashed: "账号已移到回收站，30 天内重新登录即可恢复。", erased: "账号已彻底删除。" },
   forgot: "忘记密码了？",
   forgotText: "请管理员发你一个新链接。如果你就是管理员，在运行惦记的电脑上执行：",
   almost: "就差一步",

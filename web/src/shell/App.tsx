@@ -6,9 +6,10 @@ import { Pending } from "../ui/State";
 import { Toasts } from "../ui/Toast";
 import { useLoad } from "../ui/useLoad";
 import { account, loadAccount } from "./account";
-import { Redirect, UnknownCompanion } from "./Detours";
 import { MemoryLoader } from "./MemoryLoader";
-import { route } from "./route";
+import { NoCompanion } from "./NoCompanion";
+import { Redirect } from "./Redirect";
+import { route, routeParts } from "./route";
 import { SignedIn } from "./signedIn";
 import { FirstModel } from "./welcome/FirstModel";
 import { Setup } from "./welcome/Setup";
@@ -41,16 +42,23 @@ function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
     return <Pending problem={signedIn.problem.value} retry={signedIn.loadCompanions} />;
   }
 
-  const [, app, first, ...rest] = route.value.split("/");
+  const [app, first, ...rest] = routeParts();
   if (app === "welcome") return <FirstModel />;
   if (app === "new-companion") return <NewCompanionScreen signedIn={signedIn} />;
   if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={rest[0]} />;
   if ((app === "chat" || app === "memory") && first) {
     const companion = signedIn.companion(first);
-    if (!companion) return <UnknownCompanion />;
+    if (!companion) return <NoCompanion signedIn={signedIn} slug={first} />;
     if (app === "memory") return <MemoryLoader key={first} slug={first} path={rest} />;
-    return <ChatScreen key={first} signedIn={signedIn} companion={companion} />;
+    return (
+      <ChatScreen
+        key={first}
+        signedIn={signedIn}
+        companion={companion}
+        messageId={rest[0] || undefined}
+      />
+    );
   }
   const last = signedIn.lastCompanion();
-  return <Redirect to={last ? `/chat/${last.slug}` : "/new-companion"} />;
+  return last ? <Redirect to={`/chat/${last.slug}`} /> : <NoCompanion signedIn={signedIn} />;
 }

@@ -4,6 +4,19 @@ import { useEffect, useRef } from "preact/hooks";
 import { t } from "../i18n";
 import { back } from "./route";
 
+export function BackButton({ parent }: { parent: string }) {
+  return (
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={t().common.back}
+      onClick={() => back(parent)}
+    >
+      <ChevronLeft size={26} />
+    </button>
+  );
+}
+
 /** A scrolling page under a bar with a title and a way back. */
 export function Screen(props: { title: string; parent: string; children: ComponentChildren }) {
   const heading = useRef<HTMLHeadingElement>(null);
@@ -12,14 +25,7 @@ export function Screen(props: { title: string; parent: string; children: Compone
   return (
     <main class="screen">
       <header class="bar">
-        <button
-          type="button"
-          class="icon-button"
-          aria-label={t().common.back}
-          onClick={() => back(props.parent)}
-        >
-          <ChevronLeft size={26} />
-        </button>
+        <BackButton parent={props.parent} />
         <h1 ref={heading} class="bar-title truncate" tabIndex={-1}>
           {props.title}
         </h1>

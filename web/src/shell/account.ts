@@ -3,20 +3,25 @@ import { answer, api, onUnauthorized } from "../api/client";
 import type { Account } from "../api/types";
 import { language } from "../i18n";
 import { timeZone } from "../i18n/format";
-import { keysUnder, remove } from "./device";
+import { clear } from "./device";
 import { replace } from "./route";
 
 export const account = signal<Account | null>(null);
 export const needsSetup = signal(false);
+/** What has just become of the account, for the screen that follows. */
+export const left = signal<"trashed" | "erased" | null>(null);
+
+const ACCOUNTS = "accounts";
 
 /** Where the device keeps what belongs to an account. */
-export const folderOf = (name: string) => `accounts/${name}`;
+export const folderOf = (name: string) => `${ACCOUNTS}/${name}`;
 
 export function setAccount(next: Account | null): void {
   batch(() => {
     account.value = next;
     if (!next) return;
     needsSetup.value = false;
+    left.value = null;
     language.value = next.language;
     timeZone.value = next.time_zone;
   });
@@ -29,16 +34,30 @@ export async function loadAccount(): Promise<boolean> {
   if (account.peek() === before) {
     needsSetup.value = state.needs_setup;
     setAccount(state.account);
+    // No account is left, so whatever the device keeps belonged to an erased one.
+    if (state.needs_setup) clear(ACCOUNTS);
   }
   return true;
 }
 
-export async function signOut(): Promise<void> {
+export async function changeAccount(body: Partial<Omit<Account, "name" | "is_admin">>) {
+  setAccount(await answer(api.PATCH("/api/account", { body })));
+}
+
+async function forgetAfter(call: Promise<unknown>): Promise<void> {
   const name = account.value?.name;
-  await answer(api.POST("/api/sign-out"));
+  await call;
   setAccount(null);
-  if (name) keysUnder(folderOf(name)).forEach(remove);
+  if (name) clear(folderOf(name));
   replace("/");
+}
+
+export const signOut = () => forgetAfter(answer(api.POST("/api/sign-out")));
+
+export async function leave(body: { confirm: string; erase: boolean }): Promise<void> {
+  await forgetAfter(answer(api.POST("/api/account/leave", { body })));
+  left.value = body.erase ? "erased" : "trashed";
+  await loadAccount();
 }
 
 // Unlike signing out, an expired cookie keeps the unsent messages.

@@ -28,6 +28,10 @@ export function keysUnder(folder: string): string[] {
     .map((key) => key.slice(PREFIX.length));
 }
 
+export function clear(folder: string): void {
+  keysUnder(folder).forEach(remove);
+}
+
 /** `crypto.randomUUID` is missing on a plain http:// address. */
 export function randomHex(bytes: number): string {
   const random = crypto.getRandomValues(new Uint8Array(bytes));

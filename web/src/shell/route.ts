@@ -9,6 +9,16 @@ function follow(): void {
 addEventListener("hashchange", follow);
 addEventListener("popstate", follow);
 
+/** The route's parts. One that cannot be decoded is left as it is, and so names nothing. */
+export function routeParts(): string[] {
+  const parts = route.value.split("/").slice(1);
+  try {
+    return parts.map(decodeURIComponent);
+  } catch {
+    return parts;
+  }
+}
+
 export function go(path: string): void {
   history.pushState({ fromApp: true }, "", `#${path}`);
   follow();
@@ -19,8 +29,10 @@ export function replace(path: string): void {
   follow();
 }
 
+export const canGoBack = (): boolean => !!history.state?.fromApp;
+
 /** Back to where the user came from, or up to `parent` when the app was opened right here. */
 export function back(parent: string): void {
-  if (history.state?.fromApp) history.back();
+  if (canGoBack()) history.back();
   else replace(parent);
 }

@@ -6,7 +6,7 @@ import { asProblem, type Problem } from "../api/problem";
 import type { Companion } from "../api/types";
 import { Chat } from "../apps/chat/chat";
 import { folderOf, loadAccount } from "./account";
-import { read, write } from "./device";
+import { keysUnder, read, write } from "./device";
 
 /** Everything a tab holds for the signed-in account. It is dropped whole when that changes. */
 export class SignedIn {
@@ -14,12 +14,14 @@ export class SignedIn {
   readonly problem = signal<Problem | null>(null);
   private readonly chats = new Map<string, Chat>();
   private readonly folder: string;
+  private readonly outboxes: string;
   private readonly stream: EventStream;
   private lastSlug?: string;
   private loads = 0;
 
   constructor(accountName: string) {
     this.folder = folderOf(accountName);
+    this.outboxes = `${this.folder}/outbox`;
     this.lastSlug = read(`${this.folder}/companion`);
     this.stream = new EventStream((event) => this.handle(event), checkAccount);
     void this.loadCompanions();
@@ -38,6 +40,10 @@ export class SignedIn {
     return this.companion(this.lastSlug) ?? this.companions.value?.[0];
   }
 
+  sample(): Companion | undefined {
+    return this.companions.value?.find((companion) => companion.is_sample);
+  }
+
   visit(slug: string): void {
     this.lastSlug = slug;
     write(`${this.folder}/companion`, slug);
@@ -46,7 +52,7 @@ export class SignedIn {
   chat(slug: string): Chat {
     const chat =
       this.chats.get(slug) ??
-      new Chat(slug, `${this.folder}/outbox/${slug}`, () => this.stream.expectEvent());
+      new Chat(slug, `${this.outboxes}/${slug}`, () => this.stream.expectEvent());
     this.chats.set(slug, chat);
     return chat;
   }
@@ -56,6 +62,29 @@ export class SignedIn {
     this.companions.value = this.companion(companion.slug)
       ? known.map((other) => (other.slug === companion.slug ? companion : other))
       : [...known, companion];
+    // A list that is on its way may be older than this.
+    void this.loadCompanions();
+  }
+
+  drop(slug: string): void {
+    this.hold((this.companions.value ?? []).filter((companion) => companion.slug !== slug));
+    void this.loadCompanions();
+  }
+
+  /** Takes this as the list, and forgets all that the device has of any other companion. */
+  private hold(companions: Companion[]): void {
+    this.companions.value = companions;
+    for (const slug of this.slugsOnDevice()) {
+      if (this.companion(slug)) continue;
+      this.chat(slug).outbox.clear();
+      this.chats.delete(slug);
+    }
+  }
+
+  /** Of the chats in this tab, and of those with unsent messages from an earlier visit. */
+  private slugsOnDevice(): Set<string> {
+    const unsent = keysUnder(this.outboxes).map((key) => key.split("/").at(-2) ?? "");
+    return new Set([...this.chats.keys(), ...unsent]);
   }
 
   readonly loadCompanions = async (): Promise<void> => {
@@ -63,7 +92,7 @@ export class SignedIn {
     this.problem.value = null;
     try {
       const { items } = await answer(api.GET("/api/companions"));
-      if (load === this.loads) this.companions.value = items;
+      if (load === this.loads) this.hold(items);
     } catch (error) {
       if (load === this.loads) this.problem.value = asProblem(error);
     }
@@ -75,20 +104,20 @@ export class SignedIn {
       case "ready":
         if (event.resumed) checkAccount();
         if (!event.resumed || this.problem.value) void this.loadCompanions();
-        for (const chat of this.chats.values()) chat.connected(event.resumed);
+        for (const slug of this.slugsOnDevice()) this.chat(slug).connected(event.resumed);
         break;
       case "reset":
+      case "companions":
         void this.loadCompanions();
-        for (const chat of this.chats.values()) void chat.load();
+        for (const slug of this.slugsOnDevice()) this.chat(slug).refresh();
         break;
       case "memory":
         break;
       case "companion":
-      case "companions":
         void this.loadCompanions();
         break;
       case "history":
-        void this.chats.get(event.companion)?.load();
+        this.chat(event.companion).refresh();
         break;
       default:
         // Also a chat not yet opened, since no load would bring its bubble in progress.

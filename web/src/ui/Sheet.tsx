@@ -7,7 +7,18 @@ import "./sheet.css";
 /** A modal panel from the bottom. `<dialog>` gives it the focus trap, Escape and Android's Back. */
 export function Sheet(props: { title: string; onClose: () => void; children: ComponentChildren }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const removed = useRef(false);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Left on Close, the focus would ring it after a long press, and name it before the title.
+    if (element?.querySelector("header :focus")) element.querySelector("h2")?.focus();
+    return () => {
+      // Only closing it gives the focus back.
+      removed.current = true;
+      element?.close();
+    };
+  }, []);
   const close = () => dialog.current?.close();
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a dialog closes on Escape by itself
@@ -15,12 +26,12 @@ export function Sheet(props: { title: string; onClose: () => void; children: Com
       ref={dialog}
       class="frame sheet"
       aria-label={props.title}
-      onClose={props.onClose}
+      onClose={() => removed.current || props.onClose()}
       onClick={(event) => event.target === dialog.current && close()}
     >
       <div class="sheet-panel stack">
         <header>
-          <h2>{props.title}</h2>
+          <h2 tabIndex={-1}>{props.title}</h2>
           <button type="button" class="icon-button" aria-label={t().common.close} onClick={close}>
             <X size={20} />
           </button>

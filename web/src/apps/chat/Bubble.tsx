@@ -1,33 +1,52 @@
-import { useState } from "preact/hooks";
-import type { Companion } from "../../api/types";
+import { useRef } from "preact/hooks";
+import type { Companion, Message } from "../../api/types";
 import { t } from "../../i18n";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
+import { onLongPress } from "../../ui/longPress";
+import { bubbleId, Handle, type Handling } from "./Handle";
+import type { Unsent } from "./outbox";
 import type { Replies } from "./replies";
 import { isOnlyEmoji, Text } from "./Text";
 import "./bubble.css";
 
-interface Props {
-  text: string;
+interface Props extends Handling {
+  message: Message | Unsent;
   /** The speaker, unless it is the user. */
   companion?: Companion;
   /** Whether it begins a run of bubbles by one speaker. */
   first: boolean;
-  unsent: boolean;
+  marked: boolean;
+  tabStop: boolean;
 }
 
-export function Bubble({ text, companion, first, unsent }: Props) {
-  const [fresh] = useState(unsent);
+export function Bubble({ message, companion, first, marked, ...handling }: Props) {
+  const { id, text } = message;
+  const stored = "order" in message ? message : undefined;
+  const unsent = !stored;
+  // A component that reads a signal and has no state is skipped while its props stay the same.
+  const speaker = t().chat.says(companion?.name);
+  const fresh = useRef(unsent).current;
   const emoji = isOnlyEmoji(text);
+  const side = companion ? "theirs" : "mine";
   return (
     <div
-      class={classes(`message ${companion ? "theirs" : "mine"}`, { first, fresh, unsent, emoji })}
+      class={classes(`message ${side}`, { first, fresh, unsent, emoji, marked })}
+      data-id={id}
+      data-order={stored?.order}
+      tabIndex={-1}
     >
       {companion && first && <Avatar name={companion.name} slug={companion.slug} size="small" />}
-      {first && <span class="unseen">{t().chat.says(companion?.name)}</span>}
-      <div class="bubble" dir="auto">
+      {first && <span class="unseen">{speaker}</span>}
+      <div
+        class="bubble"
+        dir="auto"
+        id={bubbleId(id)}
+        {...(stored && onLongPress(() => handling.onMenu(id)))}
+      >
         <Text text={text} />
       </div>
+      {stored && <Handle message={stored} {...handling} />}
     </div>
   );
 }

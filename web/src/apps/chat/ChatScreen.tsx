@@ -1,77 +1,76 @@
-import { useSignal } from "@preact/signals";
-import { BookHeart, ChevronDown, Settings } from "lucide-preact";
-import { useLayoutEffect } from "preact/hooks";
-import { disconnected } from "../../api/events";
-import type { Companion } from "../../api/types";
-import { t } from "../../i18n";
-import { go } from "../../shell/route";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Companion, Message } from "../../api/types";
+import { replace } from "../../shell/route";
 import type { SignedIn } from "../../shell/signedIn";
-import { Avatar } from "../../ui/Avatar";
-import { CompanionSheet } from "./CompanionSheet";
+import { AbsenceLine } from "./AbsenceLine";
+import { MessageSheets } from "./actions/MessageSheets";
+import { SelectionFooter, SelectionHeader } from "./actions/SelectionBars";
+import { ChatBar } from "./ChatBar";
 import { Composer } from "./Composer";
 import { IndexLine } from "./IndexLine";
+import { SampleLabel, SampleOffer } from "./Sample";
+import { Selection } from "./selection";
 import { Transcript } from "./Transcript";
 import "./chat.css";
 
-export function ChatScreen({ signedIn, companion }: { signedIn: SignedIn; companion: Companion }) {
-  const text = t().chat;
-  const chat = signedIn.chat(companion.slug);
-  const switching = useSignal(false);
-  const sent = useSignal(0);
-  useLayoutEffect(() => {
-    chat.open();
-    signedIn.visit(chat.slug);
-  }, [chat]);
+interface Props {
+  signedIn: SignedIn;
+  companion: Companion;
+  /** The message that the address names. */
+  messageId?: string;
+}
 
-  const status = disconnected.value ? text.connecting : chat.replies.writing.value && text.typing;
-  const showSheet = (shown: boolean) => () => {
-    switching.value = shown;
-  };
-  const send = (message: string) => {
-    chat.outbox.add(message);
-    sent.value++;
-  };
+export function ChatScreen({ signedIn, companion, messageId }: Props) {
+  const chat = signedIn.chat(companion.slug);
+  const [menuFor, setMenuFor] = useState<string | null>(null);
+  const [selection, setSelection] = useState<Selection | null>(null);
+  useLayoutEffect(() => {
+    chat.open(messageId);
+    signedIn.visit(chat.slug);
+    setMenuFor(null);
+  }, [chat, messageId]);
+
+  function toLatest(): void {
+    chat.toLatest();
+    if (messageId) replace(`/chat/${chat.slug}`);
+  }
+  function send(text: string): void {
+    chat.outbox.add(text);
+    toLatest();
+  }
+  const select = (first: Message) => setSelection(new Selection(chat.slug, chat.history, first));
+  const selecting = selection && { selection, onDone: () => setSelection(null) };
   return (
     <main class="screen">
-      <header class="bar">
-        <h1>
-          <button
-            type="button"
-            class="companion"
-            title={text.switch}
-            aria-haspopup="dialog"
-            onClick={showSheet(true)}
-          >
-            <Avatar name={companion.name} slug={companion.slug} />
-            <span class="companion-text">
-              <span class="truncate">{companion.name}</span>
-              <ChevronDown size={16} />
-              {status && <span class="hint truncate">{status}</span>}
-            </span>
-          </button>
-        </h1>
-        <button
-          type="button"
-          class="icon-button bar-end"
-          aria-label={text.memory}
-          onClick={() => go(`/memory/${chat.slug}`)}
-        >
-          <BookHeart size={22} />
-        </button>
-        <button
-          type="button"
-          class="icon-button"
-          aria-label={t().settings.title}
-          onClick={() => go("/settings")}
-        >
-          <Settings size={22} />
-        </button>
-      </header>
+      {selecting ? (
+        <SelectionHeader {...selecting} />
+      ) : (
+        <ChatBar signedIn={signedIn} companion={companion} jumped={!!messageId} />
+      )}
+      {companion.is_sample && <SampleLabel signedIn={signedIn} companion={companion} />}
+      <AbsenceLine chat={chat} onDismiss={toLatest} />
       {chat.loads.value > 0 && <IndexLine key={chat.loads.value} slug={chat.slug} />}
-      <Transcript chat={chat} companion={companion} sent={sent.value} />
-      <Composer chat={chat} onSend={send} />
-      {switching.value && (
-        <CompanionSheet signedIn={signedIn} current={chat.slug} onClose={showSheet(false)} />
+      <Transcript
+        chat={chat}
+        companion={companion}
+        selection={selection}
+        onMenu={setMenuFor}
+        onLatest={toLatest}
+      >
+        <SampleOffer signedIn={signedIn} chat={chat} />
+      </Transcript>
+      {selecting ? (
+        <SelectionFooter chat={chat} {...selecting} />
+      ) : (
+        <Composer chat={chat} onSend={send} />
+      )}
+      {menuFor && (
+        <MessageSheets
+          chat={chat}
+          id={menuFor}
+          onSelect={select}
+          onClose={() => setMenuFor(null)}
+        />
       )}
     </main>
   );

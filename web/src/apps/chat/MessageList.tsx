@@ -1,22 +1,29 @@
+import { useState } from "preact/hooks";
 import type { Companion, Message } from "../../api/types";
 import { explain, t } from "../../i18n";
 import { formatMoment } from "../../i18n/format";
+import { classes } from "../../ui/classes";
 import { Bubble } from "./Bubble";
 import type { Chat } from "./chat";
+import type { Handling } from "./Handle";
 import type { Outbox, Unsent } from "./outbox";
 
 const DIVIDER_GAP_MS = 10 * 60_000;
 
-interface Props {
+interface Props extends Handling {
   chat: Chat;
   companion: Companion;
   messages: Message[];
   unsent: Unsent[];
+  /** The order of the message that was just jumped to. */
+  marked?: string | null;
 }
 
 const roleOf = (message: Message | Unsent) => ("role" in message ? message.role : "user");
 
-export function MessageList({ chat, companion, messages, unsent }: Props) {
+export function MessageList({ chat, companion, messages, unsent, marked, ...handling }: Props) {
+  const [focused, setFocused] = useState<string>();
+  const tabStop = messages.find(({ id }) => id === focused) ?? messages.at(-1);
   // One keyed list, so that a bubble stays the same element once the server confirms it.
   const all = [...messages, ...unsent];
   const rows = all.flatMap((message, index) => {
@@ -27,18 +34,29 @@ export function MessageList({ chat, companion, messages, unsent }: Props) {
       divided && <Divider key={`time/${message.id}`} at={message.at} />,
       <Bubble
         key={message.id}
-        text={message.text}
+        message={message}
         companion={roleOf(message) === "user" ? undefined : companion}
         first={divided || roleOf(before) !== roleOf(message)}
-        unsent={!!pending}
+        marked={"order" in message && message.order === marked}
+        tabStop={message === tabStop}
+        {...handling}
       />,
       pending?.problem && (
         <NotSent key={`problem/${message.id}`} message={pending} outbox={chat.outbox} />
       ),
     ].filter(Boolean);
   });
+  const { older, newer } = chat.history;
+  const onFocusIn = ({ target }: FocusEvent) =>
+    setFocused((target as Element).closest<HTMLElement>(".message")?.dataset.id);
   return (
-    <div role="log" aria-label={t().chat.messages} aria-busy={chat.history.loadingOlder.value}>
+    <div
+      role="log"
+      class={classes("", { selecting: handling.selection })}
+      aria-label={t().chat.messages}
+      aria-busy={older.loading.value || newer.loading.value}
+      onFocusIn={onFocusIn}
+    >
       {rows}
     </div>
   );

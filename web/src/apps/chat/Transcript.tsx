@@ -1,7 +1,8 @@
 import { ArrowDown } from "lucide-preact";
-import { useLayoutEffect } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Companion } from "../../api/types";
-import { explain, t } from "../../i18n";
+import { t } from "../../i18n";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
@@ -9,28 +10,54 @@ import { Spinner } from "../../ui/Progress";
 import { Pending, State } from "../../ui/State";
 import { DraftBubble } from "./Bubble";
 import type { Chat } from "./chat";
+import type { Handling } from "./Handle";
 import type { History } from "./history";
 import { MessageList } from "./MessageList";
+import type { Side } from "./pages";
 import { ReplyButton, ReplyNotice } from "./ReplyStatus";
 import { useScroll } from "./useScroll";
 
-/** The scrolling part of the chat. `sent` counts the user's sends, each of which scrolls down. */
-export function Transcript(props: { chat: Chat; companion: Companion; sent: number }) {
-  const { chat, companion } = props;
+const MARKED_MS = 2500;
+
+interface Props extends Handling {
+  chat: Chat;
+  companion: Companion;
+  onLatest: () => void;
+  /** What follows the last message. */
+  children: ComponentChildren;
+}
+
+/** The scrolling part of the chat. */
+export function Transcript({ chat, companion, onLatest, children, ...handling }: Props) {
   const { history } = chat;
   const text = t().chat;
-  const scroll = useScroll(() => history.olderProblem.peek() || history.loadOlder());
-  useLayoutEffect(scroll.toBottom, [props.sent]);
+  const scroll = useScroll(history);
+  const arrival = chat.arrival.value;
+  const [marked, mark] = useState<typeof arrival>(null);
+  useLayoutEffect(() => {
+    if (!arrival) return scroll.settle();
+    // The focus takes a keyboard and a screen reader there too.
+    scroll.show(arrival.order)?.focus({ preventScroll: true });
+    chat.arrival.value = null;
+    mark(arrival);
+  });
+  useEffect(() => {
+    const timer = setTimeout(() => mark(null), MARKED_MS);
+    return () => clearTimeout(timer);
+  }, [marked]);
 
   const messages = history.messages.value;
-  const unsent = chat.outbox.items.value;
-  const problem = chat.problem.value;
+  // What is happening now is shown only after the latest message, never after an old one.
+  const live = history.reachesLatest.value;
+  const unsent = live ? chat.outbox.items.value : [];
   return (
     <div class="transcript">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it */}
-      <div class="scroller" tabIndex={0} ref={scroll.scroller} onScroll={scroll.onScroll}>
+      <div class="scroller" tabIndex={0} {...scroll.bindings}>
         <div class="scroller-content">
-          {!messages && <Pending problem={problem} retry={chat.load} title={text.loadFailed} />}
+          {!messages && (
+            <Pending problem={chat.problem.value} retry={chat.load} title={text.loadFailed} />
+          )}
           {messages?.length === 0 && unsent.length === 0 && (
             <State
               picture={<Avatar name={companion.name} slug={companion.slug} size="large" />}
@@ -38,34 +65,37 @@ export function Transcript(props: { chat: Chat; companion: Companion; sent: numb
               text={text.emptyText}
             />
           )}
-          <Older history={history} />
+          <Beyond history={history} side="older" />
           <MessageList
             chat={chat}
             companion={companion}
             messages={messages ?? []}
             unsent={unsent}
+            marked={marked?.order}
+            {...handling}
           />
-          <DraftBubble
-            replies={chat.replies}
-            companion={companion}
-            first={unsent.length > 0 || messages?.at(-1)?.role !== "companion"}
-          />
-          {messages && problem && (
-            <Notice tone="bad" actions={<TryAgain onClick={chat.load} />}>
-              {text.refreshFailed} {explain(problem)}
-            </Notice>
+          <Beyond history={history} side="newer" />
+          {live && (
+            <>
+              <DraftBubble
+                replies={chat.replies}
+                companion={companion}
+                first={unsent.length > 0 || messages?.at(-1)?.role !== "companion"}
+              />
+              <ReplyNotice replies={chat.replies} />
+              {children}
+            </>
           )}
-          <ReplyNotice replies={chat.replies} />
         </div>
       </div>
       <div class="floating">
-        <ReplyButton chat={chat} />
+        {live && !handling.selection && <ReplyButton chat={chat} />}
         {!scroll.atBottom.value && (
           <button
             type="button"
             class="icon-button to-latest"
             aria-label={text.toLatest}
-            onClick={scroll.toBottom}
+            onClick={onLatest}
           >
             <ArrowDown size={20} />
           </button>
@@ -75,23 +105,19 @@ export function Transcript(props: { chat: Chat; companion: Companion; sent: numb
   );
 }
 
-function TryAgain({ onClick }: { onClick: () => void }) {
-  return (
-    <Button small onClick={onClick}>
-      {t().common.tryAgain}
-    </Button>
-  );
-}
-
-function Older({ history }: { history: History }) {
-  if (history.olderProblem.value) {
+function Beyond({ history, side }: { history: History; side: Side }) {
+  const { cursor, loading, problem } = history[side];
+  if (problem.value) {
+    const retry = (
+      <Button small onClick={() => history.extend(side)}>
+        {t().common.tryAgain}
+      </Button>
+    );
     return (
-      <Notice tone="bad" actions={<TryAgain onClick={history.loadOlder} />}>
-        {t().chat.olderFailed}
+      <Notice tone="bad" actions={retry}>
+        {t().chat.pageFailed[side]}
       </Notice>
     );
   }
-  return history.cursor.value ? (
-    <div class="older">{history.loadingOlder.value && <Spinner />}</div>
-  ) : null;
+  return cursor.value ? <div class="beyond">{loading.value && <Spinner />}</div> : null;
 }

@@ -4,9 +4,15 @@ import type { ChatEvent } from "../../api/events";
 import { asProblem, Problem } from "../../api/problem";
 import { History } from "./history";
 import { Outbox, type Unsent } from "./outbox";
+import { type Absence, fetchAround, locate } from "./pages";
 import { Replies } from "./replies";
 
 const SEND_TIMEOUT_MS = 20_000;
+
+/** Where the user asked to be: at a message, or with no id at the latest. */
+interface Goal {
+  id?: string;
+}
 
 /** One companion's chat, kept in step with the server by loads and events. */
 export class Chat {
@@ -17,10 +23,17 @@ export class Chat {
   readonly typed = signal("");
   readonly problem = signal<Problem | null>(null);
   readonly loads = signal(0);
+  /** A goal that has been loaded, until the view has moved there. */
+  readonly arrival = signal<{ order: string | null } | null>(null);
+  /** Why the message that was asked for is not shown. */
+  readonly absence = signal<Absence | null>(null);
 
   /** Events that came during a load. Its answer may be older, so they are applied again. */
   private sinceLoad: ChatEvent[] | null = null;
+  private goal: Goal | null = null;
   private opened = false;
+  private jumped = false;
+  private refreshes = 0;
 
   constructor(
     readonly slug: string,
@@ -32,11 +45,29 @@ export class Chat {
     this.outbox = new Outbox(outboxFolder, (message) => this.post(message));
   }
 
-  open(): void {
-    if (this.opened) return;
+  open(messageId?: string): void {
+    const first = !this.opened;
+    // Coming back from another screen keeps the place, unless a jump had led there.
+    const moves = first || messageId || this.jumped;
     this.opened = true;
+    this.jumped = !!messageId;
+    this.absence.value = null;
+    if (moves) this.seek({ id: messageId });
+    if (first) this.outbox.restore();
+  }
+
+  toLatest(): void {
+    this.jumped = false;
+    this.absence.value = null;
+    if (this.goal || !this.history.reachesLatest.value) this.seek({});
+    else this.arrival.value = { order: null };
+  }
+
+  private seek(goal: Goal): void {
+    this.goal = goal;
+    const held = this.history.messages.value;
+    if (goal.id && !held?.some(({ id }) => id === goal.id)) this.history.startFrom(null);
     void this.load();
-    this.outbox.restore();
   }
 
   readonly load = async (): Promise<void> => {
@@ -45,24 +76,59 @@ export class Chat {
     this.sinceLoad = events;
     this.problem.value = null;
     try {
-      const [page, replies] = await Promise.all([this.history.fetchPage(), this.replies.fetch()]);
+      const [found, replies] = await Promise.all([this.fetchWindow(), this.replies.fetch()]);
       if (this.sinceLoad !== events) return;
       batch(() => {
-        this.history.startFrom(page);
+        this.history.startFrom(found.stretch);
+        if (this.goal) {
+          this.goal = null;
+          this.history.place = found.order;
+          this.arrival.value = { order: found.order };
+          this.absence.value = found.absence;
+        }
         this.replies.set(replies);
-        for (const message of page.items) this.outbox.drop(message.id);
+        for (const message of found.stretch.messages) this.outbox.drop(message.id);
         for (const event of events) this.apply(event);
         this.loads.value++;
       });
     } catch (error) {
-      if (this.sinceLoad === events) this.problem.value = asProblem(error);
+      if (this.sinceLoad !== events) return;
+      // Any of what we hold may have been erased.
+      this.history.startFrom(null);
+      this.problem.value = asProblem(error);
     } finally {
       if (this.sinceLoad === events) this.sinceLoad = null;
     }
   };
 
+  private async fetchWindow() {
+    const { goal } = this;
+    const target = goal?.id ? await locate(this.slug, goal.id) : null;
+    const absence = typeof target === "string" ? target : null;
+    const sought = typeof target === "string" ? null : (target?.order ?? null);
+    const order = goal ? sought : this.history.place;
+    return { stretch: await fetchAround(this.slug, order), order, absence };
+  }
+
+  /** The event stream says that any text that the device holds may be gone. */
+  refresh(): void {
+    // If the bubble in progress still stands, the stream sends it again.
+    this.replies.draft.value = null;
+    this.removed([]);
+  }
+
+  /** These messages are gone for certain; the server is asked about the rest. */
+  removed(gone: string[]): void {
+    const ids = new Set(gone);
+    this.refreshes++;
+    this.history.distrustPages();
+    if (ids.size > 0) this.history.remove(({ id }) => ids.has(id));
+    void this.load();
+    void this.outbox.dropArrived(async (id) => (await locate(this.slug, id)) !== "missing");
+  }
+
   connected(resumed: boolean): void {
-    if (!resumed || this.problem.value) void this.load();
+    if (!resumed || this.problem.value) this.refresh();
   }
 
   receive(event: ChatEvent): void {
@@ -75,14 +141,14 @@ export class Chat {
     switch (event.type) {
       case "message": {
         const { message } = event;
-        this.history.add([message]);
+        this.history.add(message);
         this.outbox.drop(message.id);
         const endsDraft = message.role !== "user" && message.reply_id === draft.value?.replyId;
         if (endsDraft) draft.value = null;
         break;
       }
       case "withdrawn":
-        this.history.withdraw(event.reply_id);
+        this.history.remove(({ role, reply_id }) => role !== "user" && reply_id === event.reply_id);
         break;
       case "reply":
         this.replies.change(event.reply);
@@ -93,21 +159,24 @@ export class Chat {
   }
 
   private async post({ id, text }: Unsent): Promise<void> {
-    const send = (reply: "soon" | "none") =>
-      answer(
-        api.POST("/api/companions/{slug}/messages", {
-          ...ofCompanion(this.slug),
-          body: { id, text, reply },
-          signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
-        }),
-      );
+    const send = async (reply: "soon" | "none") => {
+      const call = api.POST("/api/companions/{slug}/messages", {
+        ...ofCompanion(this.slug),
+        body: { id, text, reply },
+        signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
+      });
+      return { message: await answer(call), isNew: (await call).response.status === 201 };
+    };
+    const refreshes = this.refreshes;
     this.expectEvent();
-    const message = await send("soon").catch(async (error) => {
+    const { message, isNew } = await send("soon").catch(async (error) => {
       if (!(error instanceof Problem && error.status === 429)) throw error;
       const stored = await send("none");
       this.replies.hold(error);
       return stored;
     });
-    this.receive({ type: "message", companion: this.slug, message });
+    // A second try or a slow answer must not bring back what has been removed meanwhile.
+    if (!isNew || refreshes !== this.refreshes) await this.load();
+    else this.receive({ type: "message", companion: this.slug, message });
   }
 }

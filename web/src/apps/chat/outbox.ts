@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { asProblem } from "../../api/problem";
-import { keysUnder, randomHex, read, remove, write } from "../../shell/device";
+import { clear, keysUnder, randomHex, read, remove, write } from "../../shell/device";
 
 export interface Unsent {
   id: string;
@@ -23,7 +23,7 @@ export class Outbox {
   ) {}
 
   restore(): void {
-    const kept = keysUnder(this.folder).flatMap((key) => read<Unsent>(key) ?? []);
+    const kept = this.kept();
     this.items.value = kept.sort((a, b) => a.at.localeCompare(b.at));
     for (const message of kept) if (!message.problem) this.send(message);
   }
@@ -51,9 +51,27 @@ export class Outbox {
   }
 
   drop(id: string): void {
-    if (!this.holds(id)) return;
-    this.items.value = this.items.value.filter((message) => message.id !== id);
     remove(`${this.folder}/${id}`);
+    if (this.holds(id)) this.items.value = this.items.value.filter((message) => message.id !== id);
+  }
+
+  /** A message whose answer was lost is on the server too, and may have been removed there. */
+  async dropArrived(hasArrived: (id: string) => Promise<boolean>): Promise<void> {
+    const ids = new Set([...this.kept(), ...this.items.value].map(({ id }) => id));
+    try {
+      for (const id of ids) if (await hasArrived(id)) this.drop(id);
+    } catch (error) {
+      asProblem(error);
+    }
+  }
+
+  clear(): void {
+    this.items.value = [];
+    clear(this.folder);
+  }
+
+  private kept(): Unsent[] {
+    return keysUnder(this.folder).flatMap((key) => read<Unsent>(key) ?? []);
   }
 
   private holds(id: string): boolean {

@@ -1,20 +1,15 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { answer, api } from "../../api/client";
 import type { Account } from "../../api/types";
 import { t } from "../../i18n";
 import { browserTimeZone } from "../../i18n/format";
-import { setAccount } from "../../shell/account";
+import { changeAccount } from "../../shell/account";
 import { Screen } from "../../shell/Screen";
 import { chooseTheme, theme } from "../../shell/theme";
 import { Form, Segments, Select, TextField } from "../../ui/Form";
 import { ProblemNotice } from "../../ui/Notice";
 import { useAction } from "../../ui/useAction";
 import { SaveButton } from "./SaveButton";
-
-async function change(body: Partial<Omit<Account, "name" | "is_admin">>): Promise<void> {
-  setAccount(await answer(api.PATCH("/api/account", { body })));
-}
 
 function zoneOptions(current: string): [string, string][] {
   const zones = new Set([browserTimeZone(), current, "UTC", ...Intl.supportedValuesOf("timeZone")]);
@@ -26,8 +21,8 @@ export function AccountScreen({ me }: { me: Account }) {
   const name = useSignal(me.display_name);
   const zone = useSignal(me.time_zone);
   const zones = useMemo(() => zoneOptions(me.time_zone), [me.time_zone]);
-  const save = useAction(() => change({ display_name: name.value, time_zone: zone.value }));
-  const switchLanguage = useAction(change);
+  const save = useAction(() => changeAccount({ display_name: name.value, time_zone: zone.value }));
+  const switchLanguage = useAction(changeAccount);
   return (
     <Screen title={text.account} parent="/settings">
       <Segments

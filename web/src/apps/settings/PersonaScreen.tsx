@@ -29,7 +29,10 @@ export function PersonaScreen(props: { signedIn: SignedIn; companion: Companion 
 
 export function NewCompanionScreen({ signedIn }: { signedIn: SignedIn }) {
   async function create(persona: Persona): Promise<void> {
-    const slug = freeSlug(persona.name, (slug) => !!signedIn.companion(slug));
+    // A companion in the trash keeps its slug.
+    const { items: trashed } = await answer(api.GET("/api/trash"));
+    const taken = [...(signedIn.companions.value ?? []), ...trashed].map(({ slug }) => slug);
+    const slug = freeSlug(persona.name, taken);
     signedIn.keep(await answer(api.POST("/api/companions", { body: { slug, ...persona } })));
     replace(`/chat/${slug}`);
   }
@@ -41,10 +44,10 @@ export function NewCompanionScreen({ signedIn }: { signedIn: SignedIn }) {
 }
 
 /** A slug that reads like the name where it can, since people type it on the command line. */
-function freeSlug(name: string, taken: (slug: string) => boolean): string {
+function freeSlug(name: string, taken: string[]): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const slug = (plain.match(/[a-z0-9]+/g) ?? []).join("_").slice(0, 24);
-  return slug && !taken(slug) ? slug : `${slug || "companion"}_${randomHex(2)}`;
+  return slug && !taken.includes(slug) ? slug : `${slug || "companion"}_${randomHex(2)}`;
 }
 
 function PersonaForm(props: {

@@ -1,8 +1,19 @@
-import { BookHeart, Gauge, LogOut, Smartphone, Sparkles, UserRound } from "lucide-preact";
+import { useSignal } from "@preact/signals";
+import {
+  DoorOpen,
+  Gauge,
+  LogOut,
+  Smartphone,
+  Sparkles,
+  TextSearch,
+  Trash2,
+  UserRound,
+  UserRoundMinus,
+} from "lucide-preact";
 import { answer, api } from "../../api/client";
 import type { Account, Companion } from "../../api/types";
 import { t } from "../../i18n";
-import { signOut } from "../../shell/account";
+import { changeAccount, signOut } from "../../shell/account";
 import { go } from "../../shell/route";
 import { Screen } from "../../shell/Screen";
 import { Avatar } from "../../ui/Avatar";
@@ -11,6 +22,21 @@ import { ProblemNotice } from "../../ui/Notice";
 import { Row, RowIcon } from "../../ui/Row";
 import { useAction } from "../../ui/useAction";
 import { useLoad } from "../../ui/useLoad";
+import { ReflectionSwitch } from "./ReflectionSwitch";
+
+function Reflection({ on }: { on: boolean }) {
+  const wanted = useSignal(on);
+  const save = useAction((reflects: boolean) => {
+    wanted.value = reflects;
+    return changeAccount({ reflects });
+  });
+  return (
+    <div class="card stack">
+      <ReflectionSwitch on={save.busy ? wanted.value : on} onChange={save.run} />
+      <ProblemNotice problem={save.problem} />
+    </div>
+  );
+}
 
 export function SettingsHome({ me, companion }: { me: Account; companion?: Companion }) {
   const text = t().settings;
@@ -29,7 +55,7 @@ export function SettingsHome({ me, companion }: { me: Account; companion?: Compa
             onClick={open(`persona/${companion.slug}`)}
           />
           <Row
-            picture={<RowIcon icon={BookHeart} />}
+            picture={<RowIcon icon={TextSearch} />}
             title={text.index}
             detail={text.indexDetail}
             onClick={open(`index/${companion.slug}`)}
@@ -63,6 +89,29 @@ export function SettingsHome({ me, companion }: { me: Account; companion?: Compa
             onClick={open("server")}
           />
         )}
+      </div>
+      <Reflection on={me.reflects} />
+      <div class="rows">
+        {companion && (
+          <Row
+            picture={<RowIcon icon={UserRoundMinus} />}
+            title={t().companions.remove(companion.name)}
+            detail={t().companions.removeDetail}
+            onClick={open(`remove/${companion.slug}`)}
+          />
+        )}
+        <Row
+          picture={<RowIcon icon={Trash2} />}
+          title={t().companions.trash}
+          detail={t().companions.trashDetail}
+          onClick={open("trash")}
+        />
+        <Row
+          picture={<RowIcon icon={DoorOpen} />}
+          title={text.leave}
+          detail={text.leaveDetail}
+          onClick={open("leave")}
+        />
       </div>
       <ProblemNotice problem={leave.problem} />
       <Button busy={leave.busy} onClick={leave.run}>

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { answer, api } from "../../api/client";
+import { ReflectionSwitch } from "../../apps/settings/ReflectionSwitch";
 import { language, t } from "../../i18n";
 import { browserTimeZone } from "../../i18n/format";
 import { Button } from "../../ui/Button";
@@ -8,7 +9,8 @@ import { ProblemNotice } from "../../ui/Notice";
 import { Pending } from "../../ui/State";
 import { useAction } from "../../ui/useAction";
 import { useLoad } from "../../ui/useLoad";
-import { setAccount } from "../account";
+import { folderOf, setAccount } from "../account";
+import { clear } from "../device";
 import { replace } from "../route";
 import { ExpiredLink } from "./ExpiredLink";
 import { Welcome } from "./Welcome";
@@ -27,6 +29,7 @@ function SetupForm(props: { token: string; isNew: boolean; knownName: string }) 
   const text = t().welcome;
   const name = useSignal(props.knownName);
   const password = useSignal("");
+  const reflects = useSignal(false);
   const setUp = useAction(async () => {
     const body = {
       token: props.token,
@@ -34,8 +37,12 @@ function SetupForm(props: { token: string; isNew: boolean; knownName: string }) 
       password: password.value,
       language: language.value,
       time_zone: browserTimeZone(),
+      reflects: props.isNew ? reflects.value : undefined,
     };
-    setAccount(await answer(api.POST("/api/setup", { body })));
+    const account = await answer(api.POST("/api/setup", { body }));
+    // An erased account may have had the same name.
+    if (props.isNew) clear(folderOf(account.name));
+    setAccount(account);
     replace(props.isNew ? "/welcome" : "/");
   });
 
@@ -64,6 +71,16 @@ function SetupForm(props: { token: string; isNew: boolean; knownName: string }) 
           minLength={8}
           required
         />
+        {props.isNew && (
+          <div class="card">
+            <ReflectionSwitch
+              on={reflects.value}
+              onChange={(on) => {
+                reflects.value = on;
+              }}
+            />
+          </div>
+        )}
         <ProblemNotice problem={setUp.problem} />
         <Button submit primary busy={setUp.busy}>
           {text.continue}

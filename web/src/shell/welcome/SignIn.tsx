@@ -3,11 +3,11 @@ import { answer, api } from "../../api/client";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
 import { Form, More, TextField } from "../../ui/Form";
-import { ProblemNotice } from "../../ui/Notice";
+import { Notice, ProblemNotice } from "../../ui/Notice";
 import { Pending } from "../../ui/State";
 import { useAction } from "../../ui/useAction";
 import { useLoad } from "../../ui/useLoad";
-import { needsSetup, setAccount } from "../account";
+import { left, needsSetup, setAccount } from "../account";
 import { replace } from "../route";
 import { ExpiredLink } from "./ExpiredLink";
 import { Welcome } from "./Welcome";
@@ -21,15 +21,18 @@ export function SignIn() {
     setAccount(await answer(api.POST("/api/sign-in", { body })));
   });
 
+  const farewell = left.value && <Notice>{text.left[left.value]}</Notice>;
   if (needsSetup.value) {
     return (
       <Welcome title={text.almost} text={text.almostText}>
         <code>dianji account password owner</code>
+        {farewell}
       </Welcome>
     );
   }
   return (
     <Welcome title={text.back} text={text.backText}>
+      {farewell}
       <Form onSubmit={signIn.run}>
         <TextField label={text.name} value={name} autocomplete="username" verbatim required />
         <TextField
