@@ -36,7 +36,7 @@ def content_of(claim: FactClaim) -> Content:
 
 
 def write(db: Db, companion: Companion, claim: FactClaim, origin: Origin) -> Outcome:
-    content = _as_denial(db, companion, claim) or content_of(claim)
+    content = _reworded(db, companion, claim, origin.said_at) or content_of(claim)
     line = {each.seq: each for each in lines.of(db, companion, content)}
     standing = lines.statements(line.values())
     if _is_latest_news(content, standing, origin.said_at):
@@ -96,12 +96,13 @@ def says(fact: Thing, content: Content) -> bool:
     return (fact.content.keys.value, fact.content.ends) == (content.keys.value, content.ends)
 
 
-def _as_denial(db: Db, companion: Companion, claim: FactClaim) -> Content | None:
+def _reworded(db: Db, companion: Companion, claim: FactClaim, now: datetime) -> Content | None:
     """The claim reworded, if it ends a stored value or, as a dated plan, will replace one.
 
     Words deny a value only if that is stored: "No Longer Human" is a novel.
     """
-    if claim.valid_at and (attribute := keys.once_begun(claim.attribute)):
+    is_ahead = claim.valid_at is not None and claim.valid_at > now
+    if is_ahead and (attribute := keys.once_begun(claim.attribute)):
         return content_of(replace(claim, attribute=attribute))
     said = content_of(claim)
     for attribute, value in keys.denied(

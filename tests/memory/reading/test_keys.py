@@ -147,6 +147,7 @@ def test_likes_and_dislikes_share_a_line():
     ("attribute", "values"),
     [
         ("home", "杭州|杭州市|杭州。| 杭 州 |“杭州”"),
+        ("home", "成都|成都市"),
         ("home", "New York|new  york.|ＮＥＷ ＹＯＲＫ"),
         ("job", "a nurse|Nurse"),
         ("phone", "138 0013 8000|138-0013-8000|(138) 00138000"),

@@ -76,7 +76,7 @@ def _place(text: str) -> str:
         # Only in places: rosé is not a rose, and José may be correcting Jose.
         return re.sub("[à-žơưạ-ỹșț]", lambda each: unicodedata.normalize("NFD", each[0])[0], text)
     # 吉林 is a province and 吉林市 a city in it.
-    text = re.sub("(?<=..)(?<![城都超夜])(?<!^吉林)市$|(?<=..)省$", "", text)
+    text = re.sub("(?<=..)(?<![城超夜])(?<![^成]都)(?<!^吉林)市$|(?<=..)省$", "", text)
     return synonyms.find(re.sub(_PROVINCE, "", text)) or text
 
 
