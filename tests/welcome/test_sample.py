@@ -42,6 +42,7 @@ def test_the_sample_is_labelled_and_has_months_of_chat(story, phone, model, cloc
     assert all(at.hour >= 8 for at in times)
     assert not any(each["reply_id"] for each in said)
     assert sample.get("/reply")["items"] == []
+    assert sample.get("/reflection", estimate=True)["estimate"]["calls"] == 0
     assert not model.requests
 
 

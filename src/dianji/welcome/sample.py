@@ -18,6 +18,7 @@ from dianji.memory.claims import Certainty, ExperienceClaim, FactClaim
 from dianji.memory.keeping import Origin
 from dianji.memory.reading import times
 from dianji.memory.things import Content, Thing
+from dianji.reflection import sittings
 from dianji.welcome import script
 from dianji.welcome.script import AnyNote, Diary, Experience, Fact, Highlight, Relation, Sitting
 
@@ -51,6 +52,7 @@ class _Replay:
         new = list(self._prepared(sitting))
         # As an import: these were never answered by a reply, and must not come to await one.
         seqs = messages.insert_all(db, self.companion, new, {"batch": SLUG})
+        sittings.mark(db, self.companion.id, seqs)  # nobody should pay to reflect on them
         stored = (
             Message(s, m.id, m.role, m.at, None, m.text) for s, m in zip(seqs, new, strict=True)
         )
