@@ -9,7 +9,8 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from dianji.cli.client import Api, companion_path, connect, printable
+from dianji.cli.client import Api, companion_path, connect
+from dianji.cli.terminal import printable, tell
 from dianji.core.errors import Problem
 
 
@@ -34,7 +35,7 @@ def _converse(api: Api, slug: str, name: str) -> None:
         import readline  # noqa: F401  # gives `input` line editing, where the system has it
     at_terminal = sys.stdin.isatty()
     if at_terminal:
-        _tell(f"Chatting with {name}. Ctrl+C stops a reply, or leaves.")
+        tell(f"Chatting with {name}. Ctrl+C stops a reply, or leaves.")
     with suppress(EOFError, KeyboardInterrupt):
         while True:
             text = input("> " if at_terminal else "")
@@ -42,11 +43,11 @@ def _converse(api: Api, slug: str, name: str) -> None:
                 if text.strip():
                     _exchange(api, slug, text, {}, lambda bubble: print(f"{name}: {bubble}"))
             except KeyboardInterrupt:
-                _tell("Stopped.")
+                tell("Stopped.")
             except Problem as problem:
                 if not at_terminal:
                     raise
-                _tell(problem.detail)
+                tell(problem.detail)
 
 
 def _exchange(
@@ -87,7 +88,7 @@ def _ended(reply: dict[str, Any]) -> bool:
     if reply["state"] not in ("waiting", "writing", "done"):
         raise Problem(problem["code"], printable(problem["detail"]))
     if reply["problem"]:
-        _tell(problem["detail"])
+        tell(problem["detail"])
     return bool(reply["state"] == "done")
 
 
@@ -96,7 +97,7 @@ def _fetch_built_in(api: Api) -> None:
     if model["state"] == "ready":
         return
     megabytes = model["total_bytes"] / 1e6
-    _tell(f"No model is set, so the small built-in one is fetched: {megabytes:,.0f} MB.")
+    tell(f"No model is set, so the small built-in one is fetched: {megabytes:,.0f} MB.")
     columns = TextColumn("{task.description}"), BarColumn(), DownloadColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("")
@@ -111,7 +112,3 @@ def _fetch_built_in(api: Api) -> None:
     if model["problem"]:
         hint = "The web app's Settings take a mirror or a folder, and HF_ENDPOINT names a mirror."
         raise Problem(model["problem"]["code"], f"{model['problem']['detail']} {hint}")
-
-
-def _tell(text: str) -> None:
-    print(printable(text), file=sys.stderr)

@@ -1,6 +1,5 @@
 """The command line's way to the HTTP API, as the owner."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -9,30 +8,36 @@ from urllib.parse import quote
 import httpx2
 
 from dianji.cli import running
+from dianji.cli.terminal import printable
 from dianji.core.errors import Problem, Unavailable
 from dianji.core.settings import load_settings
 
-# Left in, these would let a message move the cursor, retitle the window or fill the clipboard.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub("", text)
+def segment(typed: str) -> str:
+    """Whatever was typed stays one part of a path."""
+    return quote(typed, safe="").replace(".", "%2E") or "%20"
 
 
 def companion_path(slug: str) -> str:
-    return "/api/companions/" + (quote(slug, safe="").replace(".", "%2E") or "%20")
+    return f"/api/companions/{segment(slug)}"
 
 
 class Api:
     def __init__(self, http: httpx2.Client) -> None:
         self.http = http
 
-    def get(self, path: str) -> Any:
-        return _answer(self.http.get(path))
+    def get(self, path: str, **query: Any) -> Any:
+        given = {name: value for name, value in query.items() if value is not None}
+        return _answer(self.http.get(path, params=given))
 
     def post(self, path: str, **body: object) -> Any:
         return _answer(self.http.post(path, json=body))
+
+    def patch(self, path: str, **body: object) -> Any:
+        return _answer(self.http.patch(path, json=body))
+
+    def delete(self, path: str, **query: Any) -> Any:
+        return _answer(self.http.delete(path, params=query))
 
 
 @contextmanager
@@ -63,7 +68,7 @@ def connect(*, works: bool) -> Iterator[Api]:
 
 
 def _answer(response: httpx2.Response) -> Any:
-    body = response.json()
+    body: Any = response.json() if response.content else None
     if response.is_error:
         raise Problem(body["code"], printable(body["detail"]))
     return body

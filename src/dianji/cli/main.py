@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from dianji.cli import memory
+from dianji.cli.terminal import printable
 from dianji.core.errors import Problem
 
 HOST = "127.0.0.1"
@@ -17,6 +19,7 @@ Slug = Annotated[str, typer.Option("--companion", metavar="SLUG", help="Which co
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 token = typer.Typer(help="API tokens.", no_args_is_help=True)
 account = typer.Typer(help="Accounts and their passwords.", no_args_is_help=True)
+app.add_typer(memory.app, name="memory")
 app.add_typer(token, name="token")
 app.add_typer(account, name="account")
 
@@ -90,4 +93,4 @@ def main() -> None:
     try:
         app(prog_name="dianji")
     except Problem as problem:
-        sys.exit(problem.detail)
+        sys.exit(printable(problem.detail))

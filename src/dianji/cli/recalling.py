@@ -4,7 +4,8 @@ import sys
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from dianji.cli.client import companion_path, connect, printable
+from dianji.cli.client import companion_path, connect
+from dianji.cli.terminal import printable
 
 SHOWN_CHARACTERS = 400
 

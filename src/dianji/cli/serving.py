@@ -11,12 +11,16 @@ import segno
 from dianji.app import build_app
 from dianji.cli import running
 from dianji.cli.running import Running
+from dianji.core import jobs
 from dianji.core.clock import Clock
 from dianji.core.database import SERVER, Database
 from dianji.core.listening import HttpServer, bind, url_of
 from dianji.core.logs import start_logging
 from dianji.core.settings import Settings, load_settings
 from dianji.core.upgrade import open_database
+from dianji.erasure import trash
+from dianji.erasure.emptying import Emptying
+from dianji.index.live import LiveIndexes
 from dianji.inference import heap
 from dianji.welcome import opening
 from dianji.welcome.lan import Lan, kept_open_at
@@ -58,6 +62,16 @@ def in_this_process(settings: Settings, *, works: bool) -> Iterator[Running]:
         finally:
             server.should_exit = True
             thread.join()
+            asyncio.run(_finish_erasing(database))
+
+
+async def _finish_erasing(database: Database) -> None:
+    """No server is left to follow up an erasure, or to empty a trash whose time has come."""
+    emptying = Emptying(LiveIndexes())
+    while due := await database.writing(None, jobs.claim, database, [trash.JOB], (), 1):
+        await emptying.run(due[0])
+    if database.is_sqlite:
+        database.empty_log()
 
 
 def _stop(server: HttpServer) -> None:

@@ -1,0 +1,177 @@
+"""The commands that trash, restore and erase."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from dianji.cli.memory import dates
+from dianji.cli.memory.access import Memory
+from dianji.cli.memory.commands import Ids, Limit, Yes, command, date_option
+from dianji.cli.memory.rows import Json, counts
+from dianji.cli.terminal import Row, ask, confirm, say, say_json, table, tell
+from dianji.core.errors import Problem
+
+Messages = Annotated[
+    list[str] | None, typer.Option("--message", metavar="ID", help="A message; repeatable.")
+]
+Since = Annotated[str | None, date_option("With --until: every message from this day.")]
+Until = Annotated[str | None, date_option("The last day, included.")]
+
+
+@command(lists=True)
+def trash(
+    memory: Memory,
+    ids: Ids = None,
+    messages: Messages = None,
+    since: Since = None,
+    until: Until = None,
+    empty: Annotated[bool, typer.Option("--empty", help="Erase all that is in it.")] = False,
+    yes: Yes = False,
+    limit: Limit = 50,
+) -> None:
+    """List the trash, or move things or messages there."""
+
+    def row(item: Json) -> Row:
+        *first, words = memory.rows.any(item["message"] or item["thing"] | {"trashed": False})
+        return *first, f"{words} [kept until {memory.rows.time(item['erased_at'])}]"
+
+    names_some = any((ids, messages, since, until))
+    if names_some and empty:
+        raise typer.BadParameter("--empty takes the whole trash. For a part, use `erase`.")
+    if names_some:
+        moved = memory.post("/trash", **_selection(memory, ids, messages, since, until))
+        say(f"Moved {counts(moved)} to the trash.")
+    elif empty:
+        _after_asking(memory, lambda dry: memory.delete("/trash", dry_run=dry), yes=yes)
+    else:
+        memory.latest("/trash", limit, row, "The trash is empty.")
+
+
+@command()
+def restore(
+    memory: Memory,
+    ids: Ids = None,
+    messages: Messages = None,
+    since: Since = None,
+    until: Until = None,
+) -> None:
+    """Take things or messages out of the trash."""
+    moved = memory.post("/restore", **_selection(memory, ids, messages, since, until))
+    say(f"Restored {counts(moved)}.")
+
+
+@command()
+def erase(
+    memory: Memory,
+    ids: Ids = None,
+    messages: Messages = None,
+    since: Since = None,
+    until: Until = None,
+    history: Annotated[bool, typer.Option("--history", help="Also a fact's other values.")] = False,
+    yes: Yes = False,
+) -> None:
+    """Erase for good, after showing what goes with it."""
+    _erase(memory, _selection(memory, ids, messages, since, until) | {"history": history}, yes=yes)
+
+
+@command(lists=True)
+def forget(
+    memory: Memory,
+    text: str,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase all that hold TEXT.")] = False,
+) -> None:
+    """Find all about TEXT, and erase what you choose."""
+    if memory.as_json and yes:
+        raise typer.BadParameter("--json only lists, so it does not go with --yes.")
+    while True:
+        found = memory.post("/forget", text=text)
+        if memory.as_json:
+            say_json(found)
+            return
+        chosen = _choose(memory, [*found["messages"], *found["things"]], yes=yes)
+        if not chosen:
+            tell("Nothing was erased.")
+            return
+        selection = {
+            f"{key}s": [each[key]["id"] for each in chosen if key in each]
+            for key in ("message", "thing")
+        }
+        _erase(memory, selection, yes=yes)
+        if not found["more"]:
+            return
+        tell("There is more than one list holds.")
+
+
+def _choose(memory: Memory, found: list[Json], *, yes: bool) -> list[Json]:
+    holding = [each for each in found if each["tie"] != "related"]
+    related = [each for each in found if each["tie"] == "related"]
+    numbered = dict(enumerate([*holding, *related], 1))
+    for heading, group in (
+        ("Holding the words", holding),
+        ("Related, kept unless chosen", related),
+    ):
+        if not (yes and group is holding):  # they are about to be shown as going
+            rows = [_numbered(memory, n, each) for n, each in numbered.items() if each in group]
+            table(rows, heading)
+    if yes or not found:
+        return holding
+    while True:
+        typed = ask(
+            "Erase which? Numbers like 1 3-5, `all` that hold the words, or Enter for none:"
+        )
+        try:
+            return [numbered[number] for number in _numbers(typed, len(holding), len(found))]
+        except Problem as problem:
+            tell(problem.detail)
+
+
+def _numbered(memory: Memory, number: int, found: Json) -> Row:
+    _, *middle, words = memory.rows.any(found.get("message") or found["thing"])
+    return str(number), *middle, words + " [hidden]" * found.get("hidden", False)
+
+
+def _numbers(typed: str, holding: int, most: int) -> set[int]:
+    numbers: set[int] = set()
+    for part in re.findall(r"[^\s,，、]+", typed):
+        span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", part)
+        if part == "all":
+            numbers.update(range(1, holding + 1))
+        elif span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= most:
+            numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+        else:
+            raise Problem("invalid", f"{part} is not among the numbers 1 to {most}.")
+    return numbers
+
+
+def _after_asking(memory: Memory, erase: Callable[[bool], Json], *, yes: bool) -> None:
+    """`erase` takes whether it is a dry run."""
+    going = erase(True)
+    total = going["messages"] + going["things"]
+    if not total:
+        tell("There is nothing to erase.")
+        return
+    shown = [*going["first_messages"], *going["first_things"]]
+    table([memory.rows.any(each) for each in shown], "This goes for good")
+    if total > len(shown):
+        say(f"  and {total - len(shown):,} more")
+    confirm(f"Erase {counts(going)}?", yes=yes)
+    say(f"Erased {counts(erase(False))}.")
+
+
+def _erase(memory: Memory, selection: Json, *, yes: bool) -> None:
+    _after_asking(memory, lambda dry: memory.post("/erase", **selection, dry_run=dry), yes=yes)
+
+
+def _selection(
+    memory: Memory,
+    ids: list[str] | None,
+    messages: list[str] | None,
+    since: str | None,
+    until: str | None,
+) -> Json:
+    if (since is None) != (until is None) or not (ids or messages or since):
+        raise typer.BadParameter("Give ids, --message, or both --since and --until.")
+    first, last = (dates.read(date, memory.rows.zone) for date in (since, until))
+    return {"things": ids, "messages": messages, "since": first.start, "until": last.last}
