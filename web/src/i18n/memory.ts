@@ -236,7 +236,7 @@ const en = {
     goesOn: "You can leave this screen. If you stop, what is done is kept.",
     stop: "Stop",
     upToDate: "There is nothing left to reflect on.",
-    lastProblem: (problem: string) => `The last try ran into a problem. ${problem}`,
+    modelSettings: "Model settings",
   },
   forget: {
     title: "Forget this",
@@ -517,7 +517,7 @@ const zh: typeof en = {
     goesOn: "可以先离开这个页面。中途停下，已完成的部分也会保留。",
     stop: "停止",
     upToDate: "没有需要回顾的聊天了。",
-    lastProblem: (problem) => `上一次遇到了问题。${problem}`,
+    modelSettings: "模型设置",
   },
   forget: {
     title: "忘掉这件事",

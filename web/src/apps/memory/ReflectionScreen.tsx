@@ -2,6 +2,7 @@ import { MoonStar } from "lucide-preact";
 import { explain } from "../../i18n";
 import { formatNumber } from "../../i18n/format";
 import { memoryText } from "../../i18n/memory";
+import { go } from "../../shell/route";
 import { Button } from "../../ui/Button";
 import { Notice, ProblemNotice } from "../../ui/Notice";
 import { Progress } from "../../ui/Progress";
@@ -29,8 +30,8 @@ export function ReflectionScreen() {
       <Loaded live={state}>
         {({ running, done, problem }) => (
           <>
-            {problem && <Notice tone="bad">{text.lastProblem(explain(problem))}</Notice>}
-            {running ? <Running done={done} /> : <Offer />}
+            {problem && <LastProblem problem={problem} />}
+            {running ? <Running done={done} /> : <Offer canStart={problem?.code !== "built_in"} />}
           </>
         )}
       </Loaded>
@@ -38,8 +39,25 @@ export function ReflectionScreen() {
   );
 }
 
+// These pass by themselves.
+const WAITS = ["minute_limit", "day_limit", "server_limit"];
+
+function LastProblem({ problem }: { problem: { code: string; detail: string } }) {
+  if (WAITS.includes(problem.code)) return <Notice>{explain(problem)}</Notice>;
+  const settings = (
+    <Button small onClick={() => go("/settings/model")}>
+      {memoryText().reflection.modelSettings}
+    </Button>
+  );
+  return (
+    <Notice tone="bad" actions={settings}>
+      {explain(problem)}
+    </Notice>
+  );
+}
+
 /** The cost comes first: there is no Start button until it is known. */
-function Offer() {
+function Offer({ canStart }: { canStart: boolean }) {
   const text = memoryText().reflection;
   const { calls } = useMemory();
   const { data, problem, reload } = useLive(() => calls.reflection(true));
@@ -59,7 +77,7 @@ function Offer() {
       </dl>
       <p class="hint">{text.cost}</p>
       <ProblemNotice problem={start.problem} />
-      <Button primary busy={start.busy} onClick={start.run}>
+      <Button primary busy={start.busy} disabled={!canStart} onClick={start.run}>
         {text.start}
       </Button>
     </div>
