@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from dianji.reflection import estimating
 from tests.support.phone import LONG_AGO, lines
 from tests.support.scripted_model import PAUSE
 
@@ -137,8 +138,9 @@ def test_stopping_drops_the_call_in_flight_and_the_rest_can_be_done_later(app, m
     assert app.run()["done"] == 1
 
 
-@pytest.mark.parametrize("sittings", [12, 330])
-def test_the_estimate_is_near_what_a_run_uses(app, model, sittings):
+@pytest.mark.parametrize("sittings", [12, 70])
+def test_the_estimate_is_near_what_a_run_uses(app, model, monkeypatch, sittings):
+    monkeypatch.setattr(estimating, "SAMPLES", 4)  # so that the longer history is sampled
     rows, answer = [], "[[remember: N1 | user | visited | harbour {}]]\n[[diary: {}]]"
     for n in range(sittings):
         texts = [f"We walked to harbour {n} " + "and on " * (n % 9)] * (2 + n * 7 % 41)

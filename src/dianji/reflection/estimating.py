@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import ColumnElement, Table, bindparam, func, select
 
 from dianji.chat import messages
 from dianji.chat.messages import Position
@@ -15,7 +15,7 @@ from dianji.memory.tables import things
 from dianji.reflection import sittings
 from dianji.reflection.schemas import Estimate
 from dianji.reflection.showing import FRAME_TOKENS, Frame
-from dianji.reflection.sittings import BEGINNING, UNMARKED, Sitting
+from dianji.reflection.sittings import BEGINNING, IS_MARKED, UNMARKED, Sitting
 from dianji.reflection.tables import reflected
 from dianji.reflection.wording import language_of
 from dianji.replies.budget import FRAMING_TOKENS, tokens
@@ -29,45 +29,44 @@ _LATER = UNMARKED.offset(bindparam("step")).limit(1)
 
 @dataclass
 class _Sum:
-    messages: float = 0
-    calls: float = 0
-    tokens: float = 0
+    messages: int = 0
+    calls: int = 0
+    tokens: int = 0
 
-    def add(self, frame: Frame, some: Iterable[Sitting], weight: float = 1) -> None:
+    def add(self, frame: Frame, some: Iterable[Sitting]) -> None:
         for each in some:
-            self.messages += weight * (len(each.shown) + len(each.spent))
+            self.messages += len(each.shown) + len(each.spent)
             if not each.is_slight:
                 fixed = tokens(frame.cast.system(language_of(each.shown))) + FRAME_TOKENS
                 chat = each.tokens - FRAMING_TOKENS * len(each.shown)  # they share one turn
-                self.calls += weight
-                self.tokens += weight * (fixed + chat + ANSWER_TOKENS)
+                self.calls += 1
+                self.tokens += fixed + chat + ANSWER_TOKENS
 
 
 def estimate(db: Db, companion: Companion, frame: Frame, token_ratio: float) -> Estimate:
-    said, marked, known = (
-        db.execute(select(func.count()).where(table.c.companion_id == companion.id)).scalar_one()
-        for table in (message_rows, reflected, things)
-    )
-    left, until, total = said - marked, messages.latest_time(db, companion.id), _Sum()
+    until, total = messages.latest_time(db, companion.id), _Sum()
+
+    def count(table: Table, *wanted: ColumnElement[bool]) -> int:
+        own = table.c.companion_id == companion.id
+        return db.execute(select(func.count()).where(own, *wanted)).scalar_one()
 
     def sittings_after(place: Position) -> Iterator[Sitting]:
         found = sittings.unreflected(db, companion.id, place, until)
         return sittings.cut(found, frame.cast, frame.for_chat)
 
+    unmarked = count(message_rows, message_rows.c.at <= until) - count(reflected)
+    # Near enough: the unchosen versions of replies are still in it.
+    left = unmarked - count(message_rows, message_rows.c.trashed_at.is_not(None), ~IS_MARKED)
     if left <= SAMPLES * SAMPLE_MESSAGES:
         total.add(frame, sittings_after(Position(BEGINNING, 0)))
+        left = total.messages
     else:
-        for place in _places(db, companion.id, left // SAMPLES, until):
-            weight = left / SAMPLES / SAMPLE_MESSAGES
-            total.add(frame, _sample(sittings_after(place)), weight)
-        if total.messages:
-            # Of the messages the count is exact, but for the few that are hidden.
-            scale = left / total.messages
-            total = _Sum(left, total.calls * scale, total.tokens * scale)
-    calls = round(total.calls)
-    shown = _known_tokens(known, calls, frame.for_known)
-    used = round((total.tokens + shown) * token_ratio)
-    return Estimate(messages=round(total.messages), calls=calls, tokens=used)
+        for place in _places(db, companion.id, unmarked // SAMPLES, until):
+            total.add(frame, _sample(sittings_after(place)))
+    scale = left / max(total.messages, 1)
+    calls = round(total.calls * scale)
+    used = total.tokens * scale + _known_tokens(count(things), calls, frame.for_known)
+    return Estimate(messages=left, calls=calls, tokens=round(used * token_ratio))
 
 
 def _places(db: Db, companion_id: int, step: int, until: datetime) -> Iterator[Position]:

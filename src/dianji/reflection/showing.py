@@ -65,7 +65,7 @@ class Shown:
         known = things.by_seq(db, [each.seq for each in self.known]).values()
         return (
             len(messages.by_seq(db, seqs)) == len(seqs)
-            and len(sittings.spent_among(db, seqs)) == len(self.sitting.spent)
+            and not sittings.spent_among(db, [each.seq for each in self.sitting.shown])
             and sum(each.chosen and not each.hidden for each in known) == len(self.known)
             # An edit erases the persona that it replaces.
             and companions.get(db, self.companion.id) == self.companion

@@ -26,6 +26,7 @@ _PAGE = 100
 _READ_BYTES = 24_000
 _PLEASANTRY_CHARACTERS = 80
 
+IS_MARKED = exists().where(reflected.c.message_seq == messages.c.seq)
 UNMARKED = (
     select(messages.c.at, messages.c.seq)
     .where(
@@ -33,7 +34,7 @@ UNMARKED = (
         tuple_(messages.c.at, messages.c.seq)
         > tuple_(bindparam("at", type_=Moment), bindparam("seq", type_=BigInteger)),
         messages.c.at <= bindparam("until"),
-        ~exists().where(reflected.c.message_seq == messages.c.seq),
+        ~IS_MARKED,
     )
     .order_by(messages.c.at, messages.c.seq)
 )
@@ -48,7 +49,7 @@ class Sitting:
     """Or as much of a long one as fits."""
 
     shown: list[Message] = field(default_factory=list)
-    spent: list[Message] = field(default_factory=list)  # sources of something erased
+    spent: list[Message] = field(default_factory=list)  # sources of something erased, and answers
     tokens: int = 0
 
     @property
@@ -80,8 +81,10 @@ def unreflected(
 
 
 def cut(said: Iterable[tuple[Message, bool]], cast: Cast, room: int) -> Iterator[Sitting]:
-    sitting, before = Sitting(), None
-    for whole, is_spent in said:
+    sitting, before, is_spent = Sitting(), None, False
+    for whole, is_source in said:
+        # The answer to a spent message is likely to repeat it.
+        is_spent = is_source or (is_spent and whole.role == "companion")
         # Quoting may double a text, as when it is all line breaks.
         message = whole._replace(text=shorten(whole.text, room // 2, CUT))
         cost = 0 if is_spent else tokens(cast.said(message))
