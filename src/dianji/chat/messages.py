@@ -151,8 +151,10 @@ def by_id(db: Db, companion_id: int, id: str) -> Message | None:
 
 def named(db: Db, companion_id: int, id: str) -> Message:
     message = by_id(db, companion_id, id)
-    if message is None or not by_seq(db, [message.seq]):
+    if message is None:
         raise not_found(id)
+    if not by_seq(db, [message.seq]):
+        raise NotFound("trashed", f"The message {id} is in the trash, or in an unchosen reply.")
     return message
 
 

@@ -8,6 +8,7 @@ from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
+from dianji.core.words import Language
 from dianji.index import store
 from dianji.memory import things
 from dianji.memory.lines import SPEAKERS
@@ -44,14 +45,15 @@ def highlighted(db: Db, some: Sequence[Thing]) -> dict[int, Message]:
     return messages.by_seq(db, seqs, hidden_too=True) if seqs else {}
 
 
-def plain(thing: Thing, kept: Mapping[int, Message]) -> str:
-    """A thing in one line, without its times."""
+def plain(thing: Thing, kept: Mapping[int, Message], language: Language | None = None) -> str:
+    """A thing in one line, without its times. With `language`, a known attribute is in that."""
     said = thing.content
     if thing.kind == "highlight":
         # Erased a moment ago, if it is missing.
         return kept[said.about[0]].text if said.about[0] in kept else ""
     named = "" if thing.kind != "fact" or said.keys.subject in SPEAKERS else f"{said.subject} · "
-    return named + ": ".join(filter(None, (said.attribute, said.text)))
+    label = said.keys.attribute.label(language) if language and thing.kind == "fact" else None
+    return named + ": ".join(filter(None, (label or said.attribute, said.text)))
 
 
 def _findable(thing: Thing, kept: Mapping[int, Message]) -> str:

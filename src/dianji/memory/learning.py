@@ -60,7 +60,8 @@ class Learner:
 
     def _fact(self, db: Db, claim: FactClaim) -> Outcome | None:
         content = facts.content_of(claim)
-        about = "" if content.subject in lines.SPEAKERS else content.subject
+        subject = "" if content.subject in lines.SPEAKERS else content.subject
+        about = subject if content.keys.attribute.known else f"{subject} {content.attribute}"
         traced = tracing.trace(self.seen, claim.value, about, claim.cites, _OF_A_VALUE)
         # "I quit my job" ends a value that only the prompt names.
         if traced.is_copy and not content.ends:

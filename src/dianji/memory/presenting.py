@@ -94,13 +94,17 @@ def _view(
             return HighlightView(message=message, note=said.text, **shared)
         case "relation":
             first, second = (
-                End(id=end.id, kind=end.kind, text=indexing.plain(end, kept)[:_END_CHARACTERS])
+                End(
+                    id=end.id,
+                    kind=end.kind,
+                    text=indexing.plain(end, kept, language)[:_END_CHARACTERS],
+                )
                 for end in map(ends.__getitem__, said.about)
             )
             return RelationView(
                 from_=first.id,
                 to=second.id,
-                ends=(first, second),
+                ends=[first, second],
                 type=said.attribute,
                 reason=said.text,
                 confidence=said.confidence,

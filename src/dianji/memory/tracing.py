@@ -1,6 +1,6 @@
 """Where the words of a model's claim came from: the user, the model itself, or its prompt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -32,8 +32,10 @@ class Words:
     @cached_property
     def telling(self) -> set[str]:
         """What two texts rarely share by chance: stems, and pairs of Chinese characters."""
-        pairs = {t for t in self.all if len(t) > 1 and FUNCTION_CHARACTERS.isdisjoint(t)}
-        return pairs or self.all
+        alone = set(self.folded.split())
+        return {
+            t for t in self.all if t in alone or (len(t) > 1 and FUNCTION_CHARACTERS.isdisjoint(t))
+        }
 
     def share_in(self, others: Sequence["Words"]) -> float:
         if not self.loose:
@@ -59,14 +61,16 @@ class Seen:
     things: Sequence[Thing] = ()
     instructions: str = ""
     spent: frozenset[int] = field(default_factory=frozenset)
+    # Each text is read once, for all the claims that are traced.
+    words_of: Callable[[str], Words] = field(default_factory=lambda: lru_cache(None)(Words))
 
     def cited(self, handles: Sequence[int]) -> list[Message]:
         return [self.recalled[n - 1] for n in handles if 0 < n <= len(self.recalled)]
 
 
 def trace(seen: Seen, text: str, about: str, cites: Sequence[int], enough: float) -> Trace:
-    """`enough` is the share of `text` that the user must have said; `about` names its subject."""
-    words_of = lru_cache(None)(Words)
+    """`enough` is the share of `text` that the user must have said; `about` is traced too."""
+    words_of = seen.words_of
     claimed, cited = Words(text), seen.cited(cites)
 
     def by_user(messages: Sequence[Message]) -> list[Message]:
@@ -75,12 +79,11 @@ def trace(seen: Seen, text: str, about: str, cites: Sequence[int], enough: float
     def share(messages: Sequence[Message]) -> float:
         return claimed.share_in([words_of(each.text) for each in messages])
 
-    things = {each.seq: words_of(_as_shown(each)) for each in seen.things}
     old = [each for each in (*seen.new, *seen.recent) if each.seq in seen.spent]
     # Its last words are apart: "Yes" can make them true.
     old += [each for each in seen.recent[:-_LAST_WORDS] if each.role == "companion"]
     shown = [words_of(each.text) for each in (*seen.recalled, *old)]
-    shown += [*things.values(), words_of(seen.instructions)]
+    shown += [words_of(each) for each in (*map(_as_shown, seen.things), seen.instructions)]
     new, recent = by_user(seen.new), by_user(seen.recent)
     is_copy = share(new) < _REPEATED and any(claimed.share_in([s]) >= _REPEATED for s in shown)
     # A whole recalled sentence is a copy even if the user has just said it again. A name is not.
@@ -91,24 +94,30 @@ def trace(seen: Seen, text: str, about: str, cites: Sequence[int], enough: float
 
     # Whatever else lent it words is a source too, so that erasing there erases here.
     own = [*said, *cited]
-    missing = claimed.telling | Words(about).telling
-    missing = missing.difference(*(words_of(each.text).all for each in (*own, *seen.new)))
-    messages = {each.seq: words_of(each.text) for each in (*seen.recalled, *seen.recent)}
-    lent_by = _cover(missing, messages)
-    return Trace(said, is_copy, [each.seq for each in own] + lent_by, _cover(missing, things))
+    lent_by, grounds = lenders(seen, f"{about}\n{text}", [*own, *seen.new])
+    return Trace(said, is_copy, [each.seq for each in own] + lent_by, grounds)
+
+
+def lenders(seen: Seen, text: str, own: Sequence[Message]) -> tuple[list[int], list[int]]:
+    """The messages and the things that hold words of `text` which its own sources lack."""
+    missing = Words(text).telling.difference(*(seen.words_of(each.text).all for each in own))
+    shown = (*seen.new, *seen.recalled, *seen.recent)
+    messages = {each.seq: seen.words_of(each.text) for each in shown}
+    things = {each.seq: seen.words_of(_as_shown(each)) for each in seen.things}
+    return _cover(missing, messages), _cover(missing, things)
 
 
 def _as_shown(thing: Thing) -> str:
     return " ".join([thing.content.subject, thing.content.attribute, thing.content.text])
 
 
-def _cover(missing: set[str], lenders: dict[int, Words]) -> list[int]:
-    """A few of the lenders that between them hold what they can, which is taken off `missing`."""
+def _cover(missing: set[str], shown: dict[int, Words]) -> list[int]:
+    """A few of those shown that between them hold what they can, which is taken off `missing`."""
     taken = []
-    while missing and lenders:
-        best = max(lenders, key=lambda seq: len(missing & lenders[seq].all))
-        if missing.isdisjoint(lenders[best].all):
+    while missing and shown:
+        best = max(shown, key=lambda seq: len(missing & shown[seq].all))
+        if missing.isdisjoint(shown[best].all):
             break
-        missing -= lenders[best].all
+        missing -= shown[best].all
         taken.append(best)
     return taken

@@ -66,7 +66,7 @@ class RelationView(Remembered):
     kind: Literal["relation"] = "relation"
     from_: str = Field(serialization_alias="from")
     to: str
-    ends: tuple[End, End] = Field(description="What `from` and `to` name, in a line each.")
+    ends: list[End] = Field(description="What `from` and `to` name, in a line each.")
     type: str
     reason: str
     confidence: float

@@ -13,7 +13,7 @@ from dianji.chat import messages
 from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
-from dianji.memory import highlights, learning, things
+from dianji.memory import highlights, learning, things, tracing
 from dianji.memory.claims import TEXT_CHARACTERS, ExperienceClaim, FactClaim
 from dianji.memory.keeping import Origin
 from dianji.memory.learning import Learner
@@ -69,7 +69,8 @@ class Marking:
         shown = [each.content.text for each in self.seen.things if each.kind == "highlight"]
         is_copy = note in shown or f"[[fav: {note}]]" in self.seen.instructions
         if named and len(note) <= TEXT_CHARACTERS and not is_copy:
-            origin = Origin("companion", db.now, [bubble], bubble=bubble)
+            lent_by, grounds = tracing.lenders(self.seen, note, named)
+            origin = Origin("companion", db.now, [bubble, *lent_by], grounds, bubble)
             highlights.write(db, self.companion, named[0], note, origin)
 
 

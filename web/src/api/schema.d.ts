@@ -2309,10 +2309,7 @@ export interface components {
              * Ends
              * @description What `from` and `to` name, in a line each.
              */
-            ends: [
-                components["schemas"]["End"],
-                components["schemas"]["End"]
-            ];
+            ends: components["schemas"]["End"][];
             /** Type */
             type: string;
             /** Reason */
