@@ -29,7 +29,7 @@ class Chosen(Body):
 
 
 class LookChange(Body):
-    """Only what is sent changes. Null removes a picture, and brings the first kaomoji back."""
+    """Only what is sent changes. Null removes a picture, and brings the starting kaomoji back."""
 
     scheme: Scheme | None = None
     theme: Preset | None = None

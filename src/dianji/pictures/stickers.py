@@ -115,14 +115,14 @@ def _own(account_id: int) -> ColumnElement[bool]:
 
 def _where(db: Db, which: ColumnElement[bool]) -> list[Sticker]:
     rows = db.execute(
-        select(*picture_rows.c["number", "id"], names.c.content, *picture_rows.c["width", "height"])
+        select(*picture_rows.c["number", "id", "width", "height"], names.c.content.label("name"))
         .join_from(picture_rows, stickers)
         .join_from(stickers, namings)
         .join(names, names.c.id == namings.c.number)
         .where(which)
         .order_by(stickers.c.position)
     )
-    return [Sticker(*row) for row in rows]
+    return [Sticker(**row._asdict()) for row in rows]
 
 
 def _get(db: Db, account_id: int, id: str) -> Sticker:
