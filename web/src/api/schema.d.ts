@@ -117,6 +117,60 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companions/{slug}/reply/regenerate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Regenerate Reply
+         * @description Write another version of the latest reply.
+         */
+        post: operations["regenerate_reply_api_companions__slug__reply_regenerate_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/replies/{id}/choose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Choose Version */
+        post: operations["choose_version_api_companions__slug__replies__id__choose_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Chats */
+        get: operations["list_chats_api_chats_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions/{slug}/replies/{id}/why": {
         parameters: {
             query?: never;
@@ -158,7 +212,176 @@ export interface paths {
         delete: operations["delete_message_api_companions__slug__messages__id__delete"];
         options?: never;
         head?: never;
+        /** Change Message */
+        patch: operations["change_message_api_companions__slug__messages__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/calendar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Calendar
+         * @description This month by default.
+         */
+        get: operations["read_calendar_api_companions__slug__calendar_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark Read */
+        post: operations["mark_read_api_companions__slug__read_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Picture
+         * @description It is erased after a day, unless a message or the look takes it.
+         */
+        post: operations["upload_picture_api_pictures_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pictures/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Picture */
+        get: operations["read_picture_api_pictures__id__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stickers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Stickers */
+        get: operations["list_stickers_api_stickers_get"];
+        put?: never;
+        /**
+         * Add Sticker
+         * @description The name loses its square brackets and is cut to length; a taken one gets a number.
+         */
+        post: operations["add_sticker_api_stickers_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stickers/order": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Order Stickers
+         * @description Stickers that are not listed follow those that are.
+         */
+        put: operations["order_stickers_api_stickers_order_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stickers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Erase Sticker */
+        delete: operations["erase_sticker_api_stickers__id__delete"];
+        options?: never;
+        head?: never;
+        /** Rename Sticker */
+        patch: operations["rename_sticker_api_stickers__id__patch"];
+        trace?: never;
+    };
+    "/api/look": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Look */
+        get: operations["read_look_api_look_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Look */
+        patch: operations["change_look_api_look_patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/look": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Chat Look */
+        patch: operations["change_chat_look_api_companions__slug__look_patch"];
         trace?: never;
     };
     "/api/companions/{slug}/recall": {
@@ -884,6 +1107,95 @@ export interface paths {
         patch: operations["change_account_api_account_patch"];
         trace?: never;
     };
+    "/api/account/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Password
+         * @description Signs out the other devices. API tokens stay.
+         */
+        post: operations["change_password_api_account_password_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Devices */
+        get: operations["list_devices_api_devices_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/devices/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Sign Out Device */
+        delete: operations["sign_out_device_api_devices__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Tokens */
+        get: operations["list_tokens_api_tokens_get"];
+        put?: never;
+        /** Make Token */
+        post: operations["make_token_api_tokens_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke Token */
+        delete: operations["revoke_token_api_tokens__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/events": {
         parameters: {
             query?: never;
@@ -997,6 +1309,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Usage
+         * @description Every day of the span in the account's zone, the oldest first and today last.
+         */
+        get: operations["read_usage_api_usage_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/model": {
         parameters: {
             query?: never;
@@ -1011,7 +1343,7 @@ export interface paths {
         post?: never;
         /**
          * Forget Model
-         * @description Forget the account's model and key. The server's model answers, or else the built-in one.
+         * @description Forget the model and its key. The next in line answers: account, server, built-in.
          */
         delete: operations["forget_model_api_model_delete"];
         options?: never;
@@ -1064,6 +1396,79 @@ export interface paths {
         put?: never;
         /** Test Model */
         post: operations["test_model_api_model_test_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Model */
+        get: operations["read_model_api_companions__slug__model_get"];
+        /** Use Own Model */
+        put: operations["use_own_model_api_companions__slug__model_put"];
+        post?: never;
+        /**
+         * Forget Model
+         * @description Forget the model and its key. The next in line answers: account, server, built-in.
+         */
+        delete: operations["forget_model_api_companions__slug__model_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/model/built-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Use Built In Model */
+        put: operations["use_built_in_model_api_companions__slug__model_built_in_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/model/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List Models */
+        post: operations["list_models_api_companions__slug__model_list_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/model/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test Model */
+        post: operations["test_model_api_companions__slug__model_test_post"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1129,6 +1534,34 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * AccessView
+         * @description A signed-in device, or an API token.
+         */
+        AccessView: {
+            /** Id */
+            id: string;
+            /**
+             * Name
+             * @description Empty for a device that could not be told.
+             */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Last Used At
+             * @description To within an hour.
+             */
+            last_used_at: string | null;
+            /**
+             * Current
+             * @description Whether this very request came with it.
+             */
+            current: boolean;
+        };
         /** AccountChange */
         AccountChange: {
             /** Display Name */
@@ -1160,6 +1593,77 @@ export interface components {
             time_zone: string;
             /** Reflects */
             reflects: boolean;
+        };
+        /** BubbleView */
+        BubbleView: {
+            /** Id */
+            id: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "companion";
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "picture" | "sticker";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /**
+             * Order
+             * @description Sorts as the chat does, and serves as a cursor.
+             */
+            order: string;
+            /**
+             * Reply Id
+             * @description The reply that a companion's bubble is part of.
+             */
+            reply_id: number | null;
+            /** @description Or a sticker's, unless that was deleted. */
+            picture: components["schemas"]["PictureView"] | null;
+            quote: components["schemas"]["QuoteView"] | null;
+            /** Edited */
+            edited: boolean;
+            /**
+             * Kept Out
+             * @description Of every prompt, with whatever was learnt from it.
+             */
+            kept_out: boolean;
+            /** Highlight */
+            highlight: string | null;
+            /** Version */
+            version: number | null;
+            /**
+             * Versions
+             * @description Those of its reply that can be chosen.
+             */
+            versions: number[];
+            /**
+             * Marks
+             * @description Where a search matched, in UTF-16 units.
+             */
+            marks: [
+                number,
+                number
+            ][];
+        };
+        /** Calendar */
+        Calendar: {
+            /**
+             * First
+             * @description Of the whole chat.
+             */
+            first: string | null;
+            /** Last */
+            last: string | null;
+            /** Days */
+            days: components["schemas"]["Day"][];
         };
         /** Candidate */
         Candidate: {
@@ -1198,6 +1702,45 @@ export interface components {
              */
             thing: components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
         };
+        /** ChatLook */
+        ChatLook: {
+            /** Avatar */
+            avatar: string | null;
+            /** Background */
+            background: string;
+            /** Background Picture */
+            background_picture: string | null;
+        };
+        /**
+         * ChatLookChange
+         * @description Only what is sent changes. Null removes a picture.
+         */
+        ChatLookChange: {
+            avatar?: components["schemas"]["Chosen"] | null;
+            /** Background */
+            background?: string | null;
+            background_picture?: components["schemas"]["Chosen"] | null;
+        };
+        /** ChatView */
+        ChatView: {
+            companion: components["schemas"]["CompanionView"];
+            last: components["schemas"]["BubbleView"] | null;
+            /** Unread */
+            unread: number;
+            /** Writing */
+            writing: boolean;
+        };
+        /** Choice */
+        Choice: {
+            /** Version */
+            version: number;
+        };
+        /** Chosen */
+        Chosen: {
+            /** Picture */
+            picture: string;
+            crop?: components["schemas"]["Crop"] | null;
+        };
         /** CompanionChange */
         CompanionChange: {
             /** Name */
@@ -1209,6 +1752,13 @@ export interface components {
              * @description Empty means the account's own name.
              */
             user_name?: string | null;
+            /**
+             * About Me
+             * @description What it is told about the user.
+             */
+            about_me?: string | null;
+            /** Manner */
+            manner?: ("texting" | "story") | null;
         };
         /** CompanionView */
         CompanionView: {
@@ -1220,6 +1770,13 @@ export interface components {
             persona: string;
             /** User Name */
             user_name: string;
+            /** About Me */
+            about_me: string;
+            /**
+             * Manner
+             * @enum {string}
+             */
+            manner: "texting" | "story";
             /** Greetings */
             greetings: string[];
             /** Is Sample */
@@ -1245,6 +1802,71 @@ export interface components {
             messages: number;
             /** Things */
             things: number;
+        };
+        /**
+         * Crop
+         * @description A square, in the pixels of the uploaded picture as it was answered.
+         */
+        Crop: {
+            /** X */
+            x: number;
+            /** Y */
+            y: number;
+            /** Size */
+            size: number;
+        };
+        /** Day */
+        Day: {
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+            /**
+             * Message
+             * @description The id of its first.
+             */
+            message: string;
+        };
+        /** DayUsage */
+        DayUsage: {
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+            /**
+             * Calls
+             * @default 0
+             */
+            calls: number;
+            /**
+             * Unreported Calls
+             * @description Those of the calls whose tokens are unknown.
+             * @default 0
+             */
+            unreported_calls: number;
+            /**
+             * Input Tokens
+             * @description The cached ones included.
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Cached Tokens
+             * @default 0
+             */
+            cached_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
+            /**
+             * Cache Hit Rate
+             * @description From 0 to 1, over the calls that reported their cached tokens.
+             */
+            cache_hit_rate: number | null;
         };
         /** Decided */
         Decided: {
@@ -1292,7 +1914,7 @@ export interface components {
             confirmed: boolean;
             /**
              * Trashed
-             * @description In the trash, or resting on something that is.
+             * @description In the trash, or resting on what is trashed or kept out.
              */
             trashed: boolean;
             /**
@@ -1427,7 +2049,7 @@ export interface components {
             confirmed: boolean;
             /**
              * Trashed
-             * @description In the trash, or resting on something that is.
+             * @description In the trash, or resting on what is trashed or kept out.
              */
             trashed: boolean;
             /**
@@ -1496,7 +2118,7 @@ export interface components {
             confirmed: boolean;
             /**
              * Trashed
-             * @description In the trash, or resting on something that is.
+             * @description In the trash, or resting on what is trashed or kept out.
              */
             trashed: boolean;
             /**
@@ -1661,7 +2283,7 @@ export interface components {
             confirmed: boolean;
             /**
              * Trashed
-             * @description In the trash, or resting on something that is.
+             * @description In the trash, or resting on what is trashed or kept out.
              */
             trashed: boolean;
             /**
@@ -1723,15 +2345,35 @@ export interface components {
              */
             is_new: boolean;
         };
+        /** Items[AccessView] */
+        Items_AccessView_: {
+            /** Items */
+            items: components["schemas"]["AccessView"][];
+        };
         /** Items[Annotated[Union[FactView, ExperienceView, HighlightView, RelationView, DiaryView], FieldInfo(annotation=NoneType, required=True, discriminator='kind')]] */
         Items_Annotated_Union_FactView__ExperienceView__HighlightView__RelationView__DiaryView___FieldInfo_annotation_NoneType__required_True__discriminator__kind____: {
             /** Items */
             items: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
         };
+        /** Items[BubbleView] */
+        Items_BubbleView_: {
+            /** Items */
+            items: components["schemas"]["BubbleView"][];
+        };
+        /** Items[ChatView] */
+        Items_ChatView_: {
+            /** Items */
+            items: components["schemas"]["ChatView"][];
+        };
         /** Items[CompanionView] */
         Items_CompanionView_: {
             /** Items */
             items: components["schemas"]["CompanionView"][];
+        };
+        /** Items[DayUsage] */
+        Items_DayUsage_: {
+            /** Items */
+            items: components["schemas"]["DayUsage"][];
         };
         /** Items[Decided] */
         Items_Decided_: {
@@ -1757,6 +2399,11 @@ export interface components {
         Items_ReplyView_: {
             /** Items */
             items: components["schemas"]["ReplyView"][];
+        };
+        /** Items[StickerView] */
+        Items_StickerView_: {
+            /** Items */
+            items: components["schemas"]["StickerView"][];
         };
         /** Items[TrashedCompanion] */
         Items_TrashedCompanion_: {
@@ -1826,12 +2473,91 @@ export interface components {
              */
             mirror: string;
         };
-        /** MessagePage */
-        MessagePage: {
-            /** Items */
-            items: components["schemas"]["MessageView"][];
-            /** Next */
-            next: string | null;
+        /** Look */
+        Look: {
+            /**
+             * Scheme
+             * @enum {string}
+             */
+            scheme: "system" | "light" | "dark";
+            /** Theme */
+            theme: string;
+            /** Wallpaper */
+            wallpaper: string;
+            /** Wallpaper Picture */
+            wallpaper_picture: string | null;
+            /** Text Size */
+            text_size: number;
+            /** Avatar */
+            avatar: string | null;
+            /** Status */
+            status: string;
+            /** Kaomoji */
+            kaomoji: string[];
+            /** Chats */
+            chats: {
+                [key: string]: components["schemas"]["ChatLook"];
+            };
+        };
+        /**
+         * LookChange
+         * @description Only what is sent changes. Null removes a picture, and brings the starting kaomoji back.
+         */
+        LookChange: {
+            /** Scheme */
+            scheme?: ("system" | "light" | "dark") | null;
+            /** Theme */
+            theme?: string | null;
+            /** Wallpaper */
+            wallpaper?: string | null;
+            wallpaper_picture?: components["schemas"]["Chosen"] | null;
+            /** Text Size */
+            text_size?: number | null;
+            avatar?: components["schemas"]["Chosen"] | null;
+            /** Status */
+            status?: string | null;
+            /** Kaomoji */
+            kaomoji?: string[] | null;
+        };
+        /** MadeToken */
+        MadeToken: {
+            /** Id */
+            id: string;
+            /**
+             * Name
+             * @description Empty for a device that could not be told.
+             */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Last Used At
+             * @description To within an hour.
+             */
+            last_used_at: string | null;
+            /**
+             * Current
+             * @description Whether this very request came with it.
+             */
+            current: boolean;
+            /**
+             * Token
+             * @description Shown this once.
+             */
+            token: string;
+        };
+        /** MessageChange */
+        MessageChange: {
+            /**
+             * Text
+             * @description Erases the old, and what was learnt from it.
+             */
+            text?: string | null;
+            /** Kept Out */
+            kept_out?: boolean | null;
         };
         /** MessageView */
         MessageView: {
@@ -1842,6 +2568,11 @@ export interface components {
              * @enum {string}
              */
             role: "user" | "companion";
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "picture" | "sticker";
             /**
              * At
              * Format: date-time
@@ -1860,13 +2591,18 @@ export interface components {
              */
             reply_id: number | null;
         };
-        /** ModelView */
+        /**
+         * ModelView
+         * @description A companion with no model of its own shows the account's, with the source `account`.
+         */
         ModelView: {
+            /** Source */
+            source: ("own" | "server" | "built_in") | "account";
             /**
-             * Source
+             * Account Source
              * @enum {string}
              */
-            source: "own" | "server" | "built_in";
+            account_source: "own" | "server" | "built_in";
             /** Server Has Model */
             server_has_model: boolean;
             /** Preset */
@@ -1884,6 +2620,18 @@ export interface components {
             budget: number | null;
             /** Temperature */
             temperature: number | null;
+            /**
+             * Sees
+             * @default auto
+             * @enum {string}
+             */
+            sees: "auto" | "yes" | "no";
+            /**
+             * Blind
+             * @description It has said that it cannot see. Saving forgets this.
+             * @default false
+             */
+            blind: boolean;
         };
         /** NewCompanion */
         NewCompanion: {
@@ -1895,6 +2643,17 @@ export interface components {
             persona?: string | null;
             /** User Name */
             user_name?: string | null;
+            /**
+             * About Me
+             * @default
+             */
+            about_me?: string;
+            /**
+             * Manner
+             * @default texting
+             * @enum {string}
+             */
+            manner?: "texting" | "story";
         };
         /** NewExperience */
         NewExperience: {
@@ -2007,6 +2766,11 @@ export interface components {
             /** Sources */
             sources?: string[] | null;
         };
+        /** NewToken */
+        NewToken: {
+            /** Name */
+            name: string;
+        };
         /** Notice */
         Notice: {
             /** Code */
@@ -2056,6 +2820,20 @@ export interface components {
             budget?: number | null;
             /** Temperature */
             temperature?: number | null;
+            /**
+             * Sees
+             * @description With `auto`, it gets pictures until it says it cannot.
+             * @default auto
+             * @enum {string}
+             */
+            sees?: "auto" | "yes" | "no";
+        };
+        /** Page[BubbleView] */
+        Page_BubbleView_: {
+            /** Items */
+            items: components["schemas"]["BubbleView"][];
+            /** Next */
+            next: string | null;
         };
         /** Page[Candidate] */
         Page_Candidate_: {
@@ -2120,6 +2898,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** PasswordChange */
+        PasswordChange: {
+            /** Current */
+            current: string;
+            /** New */
+            new: string;
+        };
         /** PhoneLink */
         PhoneLink: {
             /** Url */
@@ -2141,6 +2926,21 @@ export interface components {
             lan_open: boolean;
             /** Can Close */
             can_close: boolean;
+        };
+        /** PictureView */
+        PictureView: {
+            /** Id */
+            id: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /**
+             * Description
+             * @description Written by the model that saw it.
+             * @default
+             */
+            description: string;
         };
         /** PresetView */
         PresetView: {
@@ -2185,6 +2985,28 @@ export interface components {
              * @description Left out, the stored key serves, if the URL is the same.
              */
             key?: string | null;
+        };
+        /** QuoteView */
+        QuoteView: {
+            /** Id */
+            id: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "companion";
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "picture" | "sticker";
+            /** Text */
+            text: string;
+        };
+        /** Read */
+        Read: {
+            /** Order */
+            order: string;
         };
         /** RecallRequest */
         RecallRequest: {
@@ -2271,7 +3093,7 @@ export interface components {
             confirmed: boolean;
             /**
              * Trashed
-             * @description In the trash, or resting on something that is.
+             * @description In the trash, or resting on what is trashed or kept out.
              */
             trashed: boolean;
             /**
@@ -2369,14 +3191,30 @@ export interface components {
              * @description Choose one, and sending again is safe.
              */
             id?: string | null;
-            /** Text */
-            text: string;
+            /**
+             * Text
+             * @description A picture's may be empty, and a sticker has none.
+             * @default
+             */
+            text?: string;
             /**
              * Reply
              * @default soon
              * @enum {string}
              */
             reply?: "soon" | "now" | "none";
+            /**
+             * Quote
+             * @description Dropped if that message has gone.
+             */
+            quote?: string | null;
+            /**
+             * Picture
+             * @description The id of an upload.
+             */
+            picture?: string | null;
+            /** Sticker */
+            sticker?: string | null;
         };
         /** ServerChange */
         ServerChange: {
@@ -2430,6 +3268,27 @@ export interface components {
             account: components["schemas"]["AccountView"] | null;
             /** Needs Setup */
             needs_setup: boolean;
+        };
+        /** StickerChange */
+        StickerChange: {
+            /** Name */
+            name: string;
+        };
+        /** StickerOrder */
+        StickerOrder: {
+            /** Ids */
+            ids: string[];
+        };
+        /** StickerView */
+        StickerView: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
         };
         /**
          * Story
@@ -2532,6 +3391,15 @@ export interface components {
              */
             erased_at: string;
         };
+        /** UploadedPicture */
+        UploadedPicture: {
+            /** Id */
+            id: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+        };
         /**
          * Why
          * @description What a reply's prompt held, as far as it is still here.
@@ -2616,6 +3484,8 @@ export interface operations {
             query?: {
                 /** @description Words that must all occur. */
                 q?: string;
+                /** @description Quick at any size, as it asks the index. */
+                whole_words?: boolean;
                 role?: ("user" | "companion") | null;
                 /** @description The earliest time, included. */
                 since?: string | null;
@@ -2641,7 +3511,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["MessagePage"];
+                    "application/json": components["schemas"]["Page_BubbleView_"];
                 };
             };
             /** @description Problem details */
@@ -2676,7 +3546,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["MessageView"];
+                    "application/json": components["schemas"]["BubbleView"];
                 };
             };
             /** @description Successful Response */
@@ -2685,7 +3555,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["MessageView"];
+                    "application/json": components["schemas"]["BubbleView"];
                 };
             };
             /** @description Problem details */
@@ -2852,6 +3722,102 @@ export interface operations {
             };
         };
     };
+    regenerate_reply_api_companions__slug__reply_regenerate_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_ReplyView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    choose_version_api_companions__slug__replies__id__choose_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Choice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_BubbleView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_chats_api_chats_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_ChatView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     explain_reply_api_companions__slug__replies__id__why_get: {
         parameters: {
             query?: never;
@@ -2902,7 +3868,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["MessageView"];
+                    "application/json": components["schemas"]["BubbleView"];
                 };
             };
             /** @description Problem details */
@@ -2937,6 +3903,432 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_message_api_companions__slug__messages__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MessageChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BubbleView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_calendar_api_companions__slug__calendar_get: {
+        parameters: {
+            query?: {
+                month?: string | null;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Calendar"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    mark_read_api_companions__slug__read_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Read"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    upload_picture_api_pictures_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "image/*": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadedPicture"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_picture_api_pictures__id__get: {
+        parameters: {
+            query?: {
+                size?: "thumb" | "full";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/*": string;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_stickers_api_stickers_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_StickerView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_sticker_api_stickers_post: {
+        parameters: {
+            query?: {
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "image/*": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StickerView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    order_stickers_api_stickers_order_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StickerOrder"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_StickerView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_sticker_api_stickers__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    rename_sticker_api_stickers__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StickerChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StickerView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_look_api_look_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Look"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_look_api_look_patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LookChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Look"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_chat_look_api_companions__slug__look_patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChatLookChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Look"];
                 };
             };
             /** @description Problem details */
@@ -4947,6 +6339,186 @@ export interface operations {
             };
         };
     };
+    change_password_api_account_password_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_devices_api_devices_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_AccessView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    sign_out_device_api_devices__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_tokens_api_tokens_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_AccessView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    make_token_api_tokens_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadeToken"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    revoke_token_api_tokens__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     follow_events_api_events_get: {
         parameters: {
             query?: {
@@ -5189,6 +6761,37 @@ export interface operations {
             };
         };
     };
+    read_usage_api_usage_get: {
+        parameters: {
+            query?: {
+                days?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_DayUsage_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_model_api_model_get: {
         parameters: {
             query?: never;
@@ -5347,6 +6950,204 @@ export interface operations {
             query?: never;
             header?: never;
             path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OwnModel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestResult"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_model_api_companions__slug__model_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    use_own_model_api_companions__slug__model_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OwnModel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    forget_model_api_companions__slug__model_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    use_built_in_model_api_companions__slug__model_built_in_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_models_api_companions__slug__model_list_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Provider"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_ListedModelView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    test_model_api_companions__slug__model_test_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
             cookie?: never;
         };
         requestBody: {
