@@ -6,7 +6,7 @@ import { AbsenceLine } from "./AbsenceLine";
 import { MessageSheets } from "./actions/MessageSheets";
 import { SelectionFooter, SelectionHeader } from "./actions/SelectionBars";
 import { ChatBar } from "./ChatBar";
-import { Composer } from "./Composer";
+import { Composer } from "./composer/Composer";
 import { IndexLine } from "./IndexLine";
 import { SampleLabel, SampleOffer } from "./Sample";
 import { Selection } from "./selection";

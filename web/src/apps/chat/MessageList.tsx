@@ -5,8 +5,8 @@ import { formatMoment } from "../../i18n/format";
 import { classes } from "../../ui/classes";
 import { Bubble } from "./Bubble";
 import type { Chat } from "./chat";
+import type { Outbox, Unsent } from "./composer/outbox";
 import type { Handling } from "./Handle";
-import type { Outbox, Unsent } from "./outbox";
 
 const DIVIDER_GAP_MS = 10 * 60_000;
 

@@ -2,8 +2,8 @@ import { batch, signal } from "@preact/signals";
 import { answer, api, ofCompanion } from "../../api/client";
 import type { ChatEvent } from "../../api/events";
 import { asProblem, Problem } from "../../api/problem";
+import { Outbox, type Unsent } from "./composer/outbox";
 import { History } from "./history";
-import { Outbox, type Unsent } from "./outbox";
 import { type Absence, fetchAround, locate } from "./pages";
 import { Replies } from "./replies";
 

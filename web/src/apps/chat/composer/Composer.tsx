@@ -1,8 +1,8 @@
 import { ArrowUp } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { t } from "../../i18n";
-import { formatNumber } from "../../i18n/format";
-import type { Chat } from "./chat";
+import { t } from "../../../i18n";
+import { formatNumber } from "../../../i18n/format";
+import type { Chat } from "../chat";
 import "./composer.css";
 
 const MAX_CHARACTERS = 32_000;

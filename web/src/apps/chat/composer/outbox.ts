@@ -1,11 +1,21 @@
 import { signal } from "@preact/signals";
-import { asProblem } from "../../api/problem";
-import { clear, keysUnder, randomHex, read, remove, write } from "../../shell/device";
+import { asProblem } from "../../../api/problem";
+import { clear, keysUnder, randomHex, read, remove, write } from "../../../shell/device";
+import type { Quote } from "./drafts";
 
+/** A message that the server has not confirmed, as its bubble shows it. */
 export interface Unsent {
   id: string;
+  /** For a picture its caption, and for a sticker its name. */
   text: string;
   at: string;
+  quote?: Quote;
+  sticker?: { id: string; width: number; height: number };
+  /** `url` is an object URL. It is missing until read, and if the browser cannot show the file. */
+  picture?: { url?: string; width?: number; height?: number };
+  /** One that is `waiting` goes by itself; one that is `refused` needs `send` or `drop`. */
+  state: "sending" | "waiting" | "refused";
+  /** Why it was refused. */
   problem?: { code: string; detail: string };
 }
 
@@ -29,13 +39,14 @@ export class Outbox {
   }
 
   add(text: string): void {
-    const message = { id: randomHex(16), text, at: new Date().toISOString() };
+    const at = new Date().toISOString();
+    const message: Unsent = { id: randomHex(16), text, at, state: "sending" };
     this.items.value = [...this.items.value, message];
     this.send(message);
   }
 
   send(message: Unsent): void {
-    this.update({ ...message, problem: undefined });
+    this.update({ ...message, state: "sending", problem: undefined });
     // One at a time, so that a burst arrives in the order it was typed.
     this.queue = this.queue.then(async () => {
       if (!this.holds(message.id)) return;
@@ -45,7 +56,7 @@ export class Outbox {
       } catch (error) {
         const { code, detail, status } = asProblem(error);
         if (status === 410) this.drop(message.id);
-        else this.update({ ...message, problem: { code, detail } });
+        else this.update({ ...message, state: "refused", problem: { code, detail } });
       }
     });
   }
