@@ -34,6 +34,21 @@ def test_an_answer_that_saw_what_has_gone_is_dropped_and_made_again(app, model, 
     assert how == "trash" or is_gone(app)
 
 
+@pytest.mark.parametrize("change", [{"text": "My codeword is safe"}, {"kept_out": True}])
+def test_so_is_one_that_saw_a_message_since_edited_or_kept_out(app, model, change):
+    [id, *_] = app.told(f"My codeword is {SECRET}", "Hm", "I keep bees")
+    model.will_say(f"[[diary: It is {SECRET}.]]", PAUSE)
+    app.start()
+    model.wait_for_requests(1)
+
+    app.phone.patch(f"/messages/{id}", **change).raise_for_status()
+    model.resume()
+
+    app.until(lambda state: not state["running"])
+    assert SECRET not in model.requests[1].text and app.diary == ["We talked."]
+    assert app.phone.http.get("/api/usage").json()["items"][-1]["calls"] == 2
+
+
 def test_erasing_any_message_of_a_sitting_erases_its_diary_entry(app, model):
     ids = app.told("I keep bees", f"Did you name a hive {SECRET}?", "Yes, the blue one")
     model.will_say(

@@ -1,30 +1,16 @@
-import io
-
 import pytest
-from PIL import Image
 
 from tests.support.phone import eventually, lines
-
-REFUSAL = {
-    "error": {"message": "Invalid content type. image_url is only supported by certain models."}
-}
+from tests.support.pictures import add_sticker, upload
 
 
-def upload(phone, path="/api/pictures", **query):
-    file = io.BytesIO()
-    Image.new("RGB", (40, 30), "orange").save(file, "PNG")
-    return (
-        phone.http.post(path, content=file.getvalue(), params=query).raise_for_status().json()["id"]
-    )
+def uploaded(phone):
+    return upload(phone)["id"]
 
 
 def send_picture(phone, text=""):
-    sent = phone.send(text, picture=upload(phone))
+    sent = phone.send(text, picture=uploaded(phone))
     return sent["id"], phone.wait_for_reply()
-
-
-def pictures_in(request):
-    return str(request.body).count("data:image/")
 
 
 def test_a_model_that_sees_describes_the_picture_in_the_same_call(phone, model):
@@ -37,17 +23,17 @@ def test_a_model_that_sees_describes_the_picture_in_the_same_call(phone, model):
     assert not shown["edited"] and phone.texts[1:] == ["Cute!"]
     assert phone.recall("axolotl")[0]["id"] == id
     phone.chat("Isn't it?")
-    assert [pictures_in(each) for each in model.requests] == [1, 0]
+    assert [len(each.pictures) for each in model.requests] == [1, 0]
     assert "[picture: An axolotl in a teacup.] Look" in model.requests[1].text
 
 
 def test_a_model_that_cannot_see_is_told_and_not_tried_again(phone, model):
-    model.will_fail(400, REFUSAL)
+    model.will_not_see()
 
     replies = [send_picture(phone)[1] for _ in range(2)]
 
     assert [(r["state"], r["problem"]["code"]) for r in replies] == [("done", "not_seen")] * 2
-    assert [pictures_in(each) for each in model.requests] == [1, 0, 0]
+    assert [len(each.pictures) for each in model.requests] == [1, 0, 0]
     assert "a picture that you cannot see" in model.requests[2].text
 
 
@@ -74,7 +60,7 @@ def test_erasing_a_message_takes_its_picture_and_the_description(server, phone, 
 
 
 def test_a_picture_is_sent_once_and_only_by_its_owner(server, phone):
-    picture = upload(phone)
+    picture = uploaded(phone)
 
     answers = [
         server.phone("ann").post("/messages", picture=picture),
@@ -95,7 +81,7 @@ def test_a_picture_is_sent_once_and_only_by_its_owner(server, phone):
     ],
 )
 def test_the_companion_sends_stickers_by_name(phone, model, said, bubbles):
-    upload(phone, "/api/stickers", name="抱抱")
+    add_sticker(phone, "抱抱")
     model.will_say(said)
 
     assert phone.chat("Sad")["state"] == "done"
@@ -105,7 +91,7 @@ def test_the_companion_sends_stickers_by_name(phone, model, said, bubbles):
 
 
 def test_it_understands_a_sticker_and_the_name_outlives_the_image(phone, model):
-    sticker = upload(phone, "/api/stickers", name="facepalm")
+    sticker = add_sticker(phone, "facepalm")["id"]
     model.will_say("[[sticker: Facepalm]]")
     sent = phone.send("", sticker=sticker)
     phone.wait_for_reply()

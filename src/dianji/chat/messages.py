@@ -55,6 +55,7 @@ class Message(NamedTuple):
     kept_out: bool = False
     caption: int | None = None
     quotes: int | None = None
+    edition: int | None = None
 
     @property
     def typed(self) -> str:

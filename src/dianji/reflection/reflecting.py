@@ -60,7 +60,8 @@ class Reflector:
         if not (found := _whose(db, job)):
             return None
         account, companion = found
-        now, chosen = state.read(db, companion.id), self.models.choose(db, account)
+        now = state.read(db, companion.id)
+        chosen = self.models.choose(db, account, companion.id)
         if not (chosen and isinstance(chosen.model, Remote)):
             # A model that is added later must not start on these by itself.
             state.save(db, companion, State(done=now.done, live_at=db.now))
@@ -109,7 +110,8 @@ class Reflection:
         if not await job.step(self._count_call, shown):
             return
         is_local = isinstance(model, Remote) and model.endpoint.preset.local
-        text = await hear(job, models.stream(self.chosen, shown.prompt), gives_way=is_local)
+        pieces = models.stream(self.chosen, shown.prompt)
+        text = await hear(job, self.account, pieces, gives_way=is_local)
         if text is None:
             await job.step(self._put_back, AFTER_A_REPLY)
         elif placed := await asyncio.to_thread(self._read, shown, text):

@@ -38,7 +38,7 @@ def start_reflection(
     """Reflect on all that has not been reflected on, oldest first, even if `reflects` is off."""
     with database.write(account.id) as db:
         companion = companions.by_slug(db, account.id, slug)
-        if choices.source(db, account.id) != "built_in":
+        if choices.source(db, account.id, companion.id) != "built_in":
             state.start(db, companion)
         return _view(db, choices, account, companion)
 
@@ -57,7 +57,7 @@ def _view(
     db: Db, choices: Choices, account: Account, companion: Companion, costs: Estimate | None = None
 ) -> ReflectionView:
     now = state.read(db, companion.id)
-    is_built_in = choices.source(db, account.id) == "built_in"
+    is_built_in = choices.source(db, account.id, companion.id) == "built_in"
     problem = notice("built_in", account.language) if is_built_in else now.problem
     running = now.run_until is not None
     return ReflectionView(running=running, done=now.done, problem=problem, estimate=costs)
@@ -65,7 +65,7 @@ def _view(
 
 def _estimate(db: Db, choices: Choices, account: Account, companion: Companion) -> Estimate:
     """With the built-in model, it is for the usual model that the user might add."""
-    model = choices.remote(db, account)
+    model = choices.remote(db, account, companion.id)
     ratio = with_traits(db, account.id, model).traits.token_ratio if model else 1
     budget = int((model.budget if model else Preset.budget) / ratio)
     return estimating.estimate(db, companion, Frame.of(account, companion, budget), ratio)

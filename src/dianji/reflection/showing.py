@@ -60,11 +60,12 @@ class Shown:
         return self.cast.prompt(self.sitting.shown, self.known)
 
     def is_still_there(self, db: Db) -> bool:
-        """False once any of it has been trashed or erased."""
+        """False once any of it has been trashed, erased, edited or kept out."""
         seqs = [each.seq for each in self.sitting.messages]
         known = things.by_seq(db, [each.seq for each in self.known]).values()
+        now = {(m.seq, m.edition) for m in messages.by_seq(db, seqs).values() if not m.kept_out}
         return (
-            len(messages.by_seq(db, seqs)) == len(seqs)
+            now == {(each.seq, each.edition) for each in self.sitting.messages}
             and not sittings.spent_among(db, [each.seq for each in self.sitting.shown])
             and sum(each.chosen and not each.hidden for each in known) == len(self.known)
             # An edit erases the persona that it replaces.

@@ -7,7 +7,15 @@ from functools import cached_property
 
 from sqlalchemy import BigInteger, bindparam, exists, select, tuple_
 
-from dianji.chat.messages import IN_VIEW, OWN, Message, Position, first_bytes, in_order, selecting
+from dianji.chat.messages import (
+    IN_PROMPTS,
+    OWN,
+    Message,
+    Position,
+    first_bytes,
+    in_order,
+    selecting,
+)
 from dianji.chat.tables import messages
 from dianji.core.columns import Moment
 from dianji.core.database import Db
@@ -39,7 +47,9 @@ UNMARKED = (
     .order_by(messages.c.at, messages.c.seq)
 )
 _NEXT = UNMARKED.limit(_PAGE)
-_TEXTS = selecting(first_bytes(_READ_BYTES)).where(messages.c.seq.in_(bindparam("seqs")), IN_VIEW)
+_TEXTS = selecting(first_bytes(_READ_BYTES)).where(
+    messages.c.seq.in_(bindparam("seqs")), IN_PROMPTS
+)
 _LIVE_TEXTS = _TEXTS.where(messages.c.batch.is_(None))
 _SPENT = select(spent.c.message_seq).where(spent.c.message_seq.in_(bindparam("seqs")))
 
@@ -86,7 +96,7 @@ def cut(said: Iterable[tuple[Message, bool]], cast: Cast, room: int) -> Iterator
         # The answer to a spent message is likely to repeat it.
         is_spent = is_source or (is_spent and whole.role == "companion")
         # Quoting may double a text, as when it is all line breaks.
-        message = whole._replace(text=shorten(whole.text, room // 2, CUT))
+        message = whole._replace(text=shorten(whole.told, room // 2, CUT))
         cost = 0 if is_spent else tokens(cast.said(message))
         is_full = len(sitting.shown) + len(sitting.spent) >= MOST_MESSAGES
         is_full |= sitting.tokens + cost > room
