@@ -1,5 +1,7 @@
 """A phone's browser, and its tabs, as a user handles them."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.support.phone import eventually
@@ -8,6 +10,7 @@ NAME = "Mei"
 PASSWORD = "osmanthus tea"
 # Leads to this machine, but to the browser it is as insecure as a LAN address.
 LAN_NAME = "dianji.test"
+AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 
 
 def set_up_owner(server):
@@ -106,6 +109,24 @@ class Tab:
         expect(self.page.locator("body")).not_to_contain_text(text)
         kept = "JSON.stringify([localStorage, sessionStorage, history.state, document.cookie])"
         eventually(lambda: text not in self.page.evaluate(kept))
+
+    def check_axe(self):
+        """Fails on a serious or critical finding on the screen as it is now."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        findings = self.page.evaluate(
+            """async () => {
+                // Text that is still fading in has too little contrast.
+                for (const animation of document.getAnimations()) {
+                    if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
+                }
+                const {violations} = await axe.run({preload: false, resultTypes: ["violations"]});
+                return violations
+                    .filter(({impact}) => impact === "serious" || impact === "critical")
+                    .flatMap(({id, nodes}) => nodes.map(n => [id, n.html, n.failureSummary]));
+            }"""
+        )
+        assert not findings, findings
 
     def sign_in(self, password=PASSWORD):
         self.field("Your name").fill(NAME)

@@ -3,6 +3,7 @@ import type { Message, Reply } from "./types";
 
 export type ChatEvent =
   | { type: "message"; companion: string; message: Message }
+  | { type: "changed"; companion: string; message: Message }
   | { type: "withdrawn"; companion: string; reply_id: Reply["id"] }
   | { type: "reply"; companion: string; reply: Reply }
   | { type: "draft"; companion: string; reply_id: Reply["id"]; text: string };
@@ -14,12 +15,16 @@ export type ServerEvent =
   | { type: "history"; companion: string }
   | { type: "memory"; companion: string }
   | { type: "companion"; companion: string }
-  | { type: "companions" };
+  | { type: "companions" }
+  | { type: "read"; companion: string }
+  | { type: "look" }
+  | { type: "stickers" };
 
 const TYPES: ServerEvent["type"][] = [
   "ready",
   "reset",
   "message",
+  "changed",
   "withdrawn",
   "reply",
   "draft",
@@ -27,6 +32,9 @@ const TYPES: ServerEvent["type"][] = [
   "memory",
   "companion",
   "companions",
+  "read",
+  "look",
+  "stickers",
 ];
 const LONGEST_PAUSE_MS = 5000;
 const SILENCE_MS = 4000;

@@ -1,23 +1,21 @@
-import type { MethodResponse } from "openapi-fetch";
-import type { api } from "./client";
 import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
 export type Account = Schemas["AccountView"];
 export type Companion = Schemas["CompanionView"];
-export type Message = Schemas["MessageView"];
+export type Message = Schemas["BubbleView"];
 export type Reply = Schemas["ReplyView"];
 export type TrashedCompanion = Schemas["TrashedCompanion"];
 export type Preset = Schemas["PresetView"];
 export type Model = Schemas["ModelView"];
 export type LocalModel = Schemas["LocalModelView"];
 export type ServerSettings = Schemas["ServerView"];
-
-// As the client answers them: it turns a relation's pair of ends into a plain list.
-export type Why = MethodResponse<typeof api, "get", "/api/companions/{slug}/replies/{id}/why">;
-export type Decided = MethodResponse<
-  typeof api,
-  "post",
-  "/api/companions/{slug}/messages/{id}/remember"
->["items"][number];
+export type Look = Schemas["Look"];
+export type LookChange = Schemas["LookChange"];
+export type ChatLook = Schemas["ChatLook"];
+export type ChatLookChange = Schemas["ChatLookChange"];
+export type Sticker = Schemas["StickerView"];
+export type Conversation = Schemas["ChatView"];
+export type Why = Schemas["Why"];
+export type Decided = Schemas["Decided"];

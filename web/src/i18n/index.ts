@@ -3,6 +3,7 @@ import { actions } from "./actions";
 import { chat } from "./chat";
 import { common, problems } from "./common";
 import { companions } from "./companions";
+import { looks } from "./looks";
 import { model } from "./model";
 import { settings } from "./settings";
 import { welcome } from "./welcome";
@@ -18,6 +19,7 @@ const stringsIn = (code: Language) => ({
   chat: chat[code],
   actions: actions[code],
   companions: companions[code],
+  looks: looks[code],
   settings: settings[code],
   model: model[code],
 });

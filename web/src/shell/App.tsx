@@ -6,7 +6,7 @@ import { Pending } from "../ui/State";
 import { Toasts } from "../ui/Toast";
 import { useLoad } from "../ui/useLoad";
 import { account, loadAccount } from "./account";
-import { MemoryLoader } from "./MemoryLoader";
+import { lazy } from "./lazy";
 import { NoCompanion } from "./NoCompanion";
 import { Redirect } from "./Redirect";
 import { route, routeParts } from "./route";
@@ -14,6 +14,8 @@ import { SignedIn } from "./signedIn";
 import { FirstModel } from "./welcome/FirstModel";
 import { Setup } from "./welcome/Setup";
 import { SignIn, SignInByLink } from "./welcome/SignIn";
+
+const MemoryApp = lazy(() => import("../apps/memory/MemoryApp").then((file) => file.MemoryApp));
 
 export function App() {
   const start = useLoad(loadAccount);
@@ -49,7 +51,7 @@ function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
   if ((app === "chat" || app === "memory") && first) {
     const companion = signedIn.companion(first);
     if (!companion) return <NoCompanion signedIn={signedIn} slug={first} />;
-    if (app === "memory") return <MemoryLoader key={first} slug={first} path={rest} />;
+    if (app === "memory") return <MemoryApp key={first} slug={first} path={rest} />;
     return (
       <ChatScreen
         key={first}

@@ -3,7 +3,7 @@ import { answer, api, onUnauthorized } from "../api/client";
 import type { Account } from "../api/types";
 import { language } from "../i18n";
 import { timeZone } from "../i18n/format";
-import { clear } from "./device";
+import { clear, forget } from "./device";
 import { replace } from "./route";
 
 export const account = signal<Account | null>(null);
@@ -35,7 +35,10 @@ export async function loadAccount(): Promise<boolean> {
     needsSetup.value = state.needs_setup;
     setAccount(state.account);
     // No account is left, so whatever the device keeps belonged to an erased one.
-    if (state.needs_setup) clear(ACCOUNTS);
+    if (state.needs_setup) {
+      clear(ACCOUNTS);
+      forget();
+    }
   }
   return true;
 }
@@ -49,6 +52,7 @@ async function forgetAfter(call: Promise<unknown>): Promise<void> {
   await call;
   setAccount(null);
   if (name) clear(folderOf(name));
+  forget();
   replace("/");
 }
 

@@ -32,6 +32,21 @@ export function clear(folder: string): void {
   keysUnder(folder).forEach(remove);
 }
 
+type Forgetter = (slug?: string) => unknown;
+const forgetters: Forgetter[] = [];
+
+/**
+ * `forgetter` clears what its module keeps: of one companion that is gone, or with no slug all of
+ * it. Call this from a module of the first load, since one that is not loaded cannot be told.
+ */
+export function onForget(forgetter: Forgetter): void {
+  forgetters.push(forgetter);
+}
+
+export function forget(slug?: string): void {
+  for (const forgetter of forgetters) forgetter(slug);
+}
+
 /** `crypto.randomUUID` is missing on a plain http:// address. */
 export function randomHex(bytes: number): string {
   const random = crypto.getRandomValues(new Uint8Array(bytes));

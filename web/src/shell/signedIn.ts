@@ -6,7 +6,8 @@ import { asProblem, type Problem } from "../api/problem";
 import type { Companion } from "../api/types";
 import { Chat } from "../apps/chat/chat";
 import { folderOf, loadAccount } from "./account";
-import { keysUnder, read, write } from "./device";
+import { forget, keysUnder, read, write } from "./device";
+import { forgetLook, loadLook, loadStickers } from "./look";
 
 /** Everything a tab holds for the signed-in account. It is dropped whole when that changes. */
 export class SignedIn {
@@ -29,6 +30,7 @@ export class SignedIn {
 
   close(): void {
     this.stream.close();
+    forgetLook();
   }
 
   companion(slug: string | undefined): Companion | undefined {
@@ -73,9 +75,11 @@ export class SignedIn {
 
   /** Takes this as the list, and forgets all that the device has of any other companion. */
   private hold(companions: Companion[]): void {
+    const before = this.companions.value?.map(({ slug }) => slug) ?? [];
     this.companions.value = companions;
-    for (const slug of this.slugsOnDevice()) {
+    for (const slug of new Set([...before, ...this.slugsOnDevice()])) {
       if (this.companion(slug)) continue;
+      forget(slug);
       this.chat(slug).outbox.clear();
       this.chats.delete(slug);
     }
@@ -103,6 +107,8 @@ export class SignedIn {
     switch (event.type) {
       case "ready":
         if (event.resumed) checkAccount();
+        loadLook();
+        loadStickers();
         if (!event.resumed || this.problem.value) void this.loadCompanions();
         for (const slug of this.slugsOnDevice()) this.chat(slug).connected(event.resumed);
         break;
@@ -111,6 +117,13 @@ export class SignedIn {
         void this.loadCompanions();
         for (const slug of this.slugsOnDevice()) this.chat(slug).refresh();
         break;
+      case "look":
+        loadLook();
+        break;
+      case "stickers":
+        loadStickers();
+        break;
+      case "read":
       case "memory":
         break;
       case "companion":

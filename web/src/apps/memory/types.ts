@@ -1,12 +1,6 @@
 import type { components } from "../../api/schema";
 
-// The API client answers a pair as a plain list, so these types must too.
-type Answered<T> = T extends (infer Item)[]
-  ? Answered<Item>[]
-  : T extends object
-    ? { [Key in keyof T]: Answered<T[Key]> }
-    : T;
-type Schemas = Answered<components["schemas"]>;
+type Schemas = components["schemas"];
 
 export type Story = Schemas["Story"];
 export type Thing = Story["thing"];
