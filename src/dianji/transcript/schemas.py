@@ -1,11 +1,15 @@
 from datetime import date
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from dianji.chat.schemas import Cursor, MessageKind, MessageView
 from dianji.companions.schemas import CompanionView
 from dianji.core.schemas import Body, View
 from dianji.core.words import Role
+
+# A plain list in the schema, which is how generated clients answer it.
+Span = Annotated[tuple[int, int], WithJsonSchema({"type": "array", "items": {"type": "integer"}})]
 
 
 class PictureView(View):
@@ -30,7 +34,7 @@ class BubbleView(MessageView):
     highlight: str | None
     version: int | None
     versions: list[int] = Field(description="Those of its reply that can be chosen.")
-    marks: list[tuple[int, int]] = Field(description="Where a search matched, in UTF-16 units.")
+    marks: list[Span] = Field(description="Where a search matched, in UTF-16 units.")
 
 
 class Day(View):

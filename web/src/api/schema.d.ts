@@ -1648,10 +1648,7 @@ export interface components {
              * Marks
              * @description Where a search matched, in UTF-16 units.
              */
-            marks: [
-                number,
-                number
-            ][];
+            marks: number[][];
         };
         /** Calendar */
         Calendar: {

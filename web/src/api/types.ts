@@ -5,6 +5,7 @@ type Schemas = components["schemas"];
 export type Account = Schemas["AccountView"];
 export type Companion = Schemas["CompanionView"];
 export type Message = Schemas["BubbleView"];
+export type PlainMessage = Schemas["MessageView"];
 export type Reply = Schemas["ReplyView"];
 export type TrashedCompanion = Schemas["TrashedCompanion"];
 export type Preset = Schemas["PresetView"];

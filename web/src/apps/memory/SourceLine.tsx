@@ -1,12 +1,12 @@
 import { MessageCircle } from "lucide-preact";
-import type { Message } from "../../api/types";
+import type { PlainMessage } from "../../api/types";
 import { go } from "../../shell/route";
 import { useMemory } from "./context";
 import { messagePath } from "./paths";
 import { MessageWords } from "./ThingWords";
 
 /** A message that opens at its place in the chat. */
-export function SourceLine({ message }: { message: Message }) {
+export function SourceLine({ message }: { message: PlainMessage }) {
   const { slug } = useMemory();
   return (
     <button type="button" class="row" onClick={() => go(messagePath(slug, message.id))}>
