@@ -2,6 +2,8 @@ import { render } from "preact";
 import "./ui/tokens.css";
 import "./ui/base.css";
 import "./ui/controls.css";
+import "./ui/backgrounds.css";
+import "./ui/wallpapers.css";
 import "./shell/frame.css";
 import { App } from "./shell/App";
 import { followTheme } from "./shell/theme";

@@ -2,9 +2,10 @@ import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../i18n";
+import { useBackCloses } from "./useBackCloses";
 import "./sheet.css";
 
-/** A modal panel from the bottom. `<dialog>` gives it the focus trap, Escape and Android's Back. */
+/** A modal panel from the bottom. `<dialog>` gives it the focus trap and Escape. */
 export function Sheet(props: { title: string; onClose: () => void; children: ComponentChildren }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const removed = useRef(false);
@@ -20,6 +21,7 @@ export function Sheet(props: { title: string; onClose: () => void; children: Com
     };
   }, []);
   const close = () => dialog.current?.close();
+  useBackCloses(close);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a dialog closes on Escape by itself
     <dialog

@@ -1,5 +1,5 @@
 import { Pin } from "lucide-preact";
-import type { Message } from "../../api/types";
+import type { PlainMessage } from "../../api/types";
 import { thingText } from "../../i18n/things";
 import { classes } from "../../ui/classes";
 import { formatDay, formatRoughly } from "./dates";
@@ -71,7 +71,7 @@ export function ThingWords({ thing, bare, untagged }: Props) {
   );
 }
 
-export function MessageWords({ message, tag }: { message: Message; tag?: string }) {
+export function MessageWords({ message, tag }: { message: PlainMessage; tag?: string }) {
   const nameOf = useNames();
   return (
     <span class="thing-words">
