@@ -14,7 +14,9 @@ export function changesOf(slug: string): Signal<number> {
 }
 
 export function countChanges(event: ServerEvent): void {
-  if (event.type === "memory" || event.type === "history") changesOf(event.companion).value++;
+  if (event.type === "memory" || event.type === "history" || event.type === "changed") {
+    changesOf(event.companion).value++;
+  }
   const missed = event.type === "reset" || (event.type === "ready" && !event.resumed);
   // A slug can pass from an erased companion to a new one.
   if (missed || event.type === "companions") {

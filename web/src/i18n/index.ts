@@ -3,6 +3,7 @@ import { actions } from "./actions";
 import { chat } from "./chat";
 import { common, problems } from "./common";
 import { companions } from "./companions";
+import { composer } from "./composer";
 import { looks } from "./looks";
 import { model } from "./model";
 import { settings } from "./settings";
@@ -19,6 +20,7 @@ const stringsIn = (code: Language) => ({
   chat: chat[code],
   actions: actions[code],
   companions: companions[code],
+  composer: composer[code],
   looks: looks[code],
   settings: settings[code],
   model: model[code],

@@ -30,6 +30,7 @@ export class SignedIn {
 
   close(): void {
     this.stream.close();
+    for (const chat of this.chats.values()) chat.outbox.close();
     forgetLook();
   }
 

@@ -34,10 +34,6 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
     chat.toLatest();
     if (messageId) replace(`/chat/${chat.slug}`);
   }
-  function send(text: string): void {
-    chat.outbox.add(text);
-    toLatest();
-  }
   const select = (first: Message) => setSelection(new Selection(chat.slug, chat.history, first));
   const selecting = selection && { selection, onDone: () => setSelection(null) };
   return (
@@ -62,7 +58,7 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
       {selecting ? (
         <SelectionFooter chat={chat} {...selecting} />
       ) : (
-        <Composer chat={chat} onSend={send} />
+        <Composer chat={chat} companion={companion} onSent={toLatest} />
       )}
       {menuFor && (
         <MessageSheets

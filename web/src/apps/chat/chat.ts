@@ -1,8 +1,9 @@
 import { batch, signal } from "@preact/signals";
 import { answer, api, ofCompanion } from "../../api/client";
 import type { ChatEvent } from "../../api/events";
-import { asProblem, Problem } from "../../api/problem";
-import { Outbox, type Unsent } from "./composer/outbox";
+import { asProblem, type Problem } from "../../api/problem";
+import type { Posted } from "./composer/courier";
+import { Outbox } from "./composer/outbox";
 import { History } from "./history";
 import { type Absence, fetchAround, locate } from "./pages";
 import { Replies } from "./replies";
@@ -19,8 +20,6 @@ export class Chat {
   readonly history: History;
   readonly replies: Replies;
   readonly outbox: Outbox;
-  /** The composer's text, which outlives a visit to another screen. */
-  readonly typed = signal("");
   readonly problem = signal<Problem | null>(null);
   readonly loads = signal(0);
   /** A goal that has been loaded, until the view has moved there. */
@@ -42,7 +41,11 @@ export class Chat {
   ) {
     this.history = new History(slug);
     this.replies = new Replies(slug, expectEvent);
-    this.outbox = new Outbox(outboxFolder, (message) => this.post(message));
+    this.outbox = new Outbox(outboxFolder, {
+      slug,
+      replies: this.replies,
+      post: (body) => this.post(body),
+    });
   }
 
   open(messageId?: string): void {
@@ -53,7 +56,6 @@ export class Chat {
     this.jumped = !!messageId;
     this.absence.value = null;
     if (moves) this.seek({ id: messageId });
-    if (first) this.outbox.restore();
   }
 
   toLatest(): void {
@@ -124,14 +126,16 @@ export class Chat {
     this.history.distrustPages();
     if (ids.size > 0) this.history.remove(({ id }) => ids.has(id));
     void this.load();
-    void this.outbox.dropArrived(async (id) => (await locate(this.slug, id)) !== "missing");
+    void this.outbox.recheck();
   }
 
   connected(resumed: boolean): void {
+    this.outbox.wake();
     if (!resumed || this.problem.value) this.refresh();
   }
 
   receive(event: ChatEvent): void {
+    if (event.type === "changed") this.outbox.requote(event.message.id, event.message);
     this.sinceLoad?.push(event);
     batch(() => this.apply(event));
   }
@@ -158,25 +162,19 @@ export class Chat {
     }
   }
 
-  private async post({ id, text }: Unsent): Promise<void> {
-    const send = async (reply: "soon" | "none") => {
-      const call = api.POST("/api/companions/{slug}/messages", {
-        ...ofCompanion(this.slug),
-        body: { id, text, reply },
-        signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
-      });
-      return { message: await answer(call), isNew: (await call).response.status === 201 };
-    };
+  private async post(body: Posted): Promise<boolean> {
     const refreshes = this.refreshes;
     this.expectEvent();
-    const { message, isNew } = await send("soon").catch(async (error) => {
-      if (!(error instanceof Problem && error.status === 429)) throw error;
-      const stored = await send("none");
-      this.replies.hold(error);
-      return stored;
+    const call = api.POST("/api/companions/{slug}/messages", {
+      ...ofCompanion(this.slug),
+      body,
+      signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
     });
+    const message = await answer(call);
+    const isNew = (await call).response.status === 201;
     // A second try or a slow answer must not bring back what has been removed meanwhile.
     if (!isNew || refreshes !== this.refreshes) await this.load();
     else this.receive({ type: "message", companion: this.slug, message });
+    return isNew;
   }
 }

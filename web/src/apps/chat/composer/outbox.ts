@@ -1,97 +1,132 @@
-import { signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { asProblem } from "../../../api/problem";
-import { clear, keysUnder, randomHex, read, remove, write } from "../../../shell/device";
-import type { Quote } from "./drafts";
+import { clear, onForget } from "../../../shell/device";
+import { locate } from "../pages";
+import { Courier, type Recipient } from "./courier";
+import { Draft } from "./drafts";
+import { type Content, type Entry, Queue } from "./queue";
+import { type Quote, quoteOf } from "./quotes";
+import { sweepBlobs } from "./storage";
 
 /** A message that the server has not confirmed, as its bubble shows it. */
-export interface Unsent {
-  id: string;
-  /** For a picture its caption, and for a sticker its name. */
-  text: string;
-  at: string;
-  quote?: Quote;
-  sticker?: { id: string; width: number; height: number };
+export interface Unsent extends Entry {
   /** `url` is an object URL. It is missing until read, and if the browser cannot show the file. */
   picture?: { url?: string; width?: number; height?: number };
   /** One that is `waiting` goes by itself; one that is `refused` needs `send` or `drop`. */
   state: "sending" | "waiting" | "refused";
-  /** Why it was refused. */
-  problem?: { code: string; detail: string };
 }
 
-/**
- * Messages that the server has not confirmed. Each keeps its id through retries and reloads, so
- * it is stored once; each has a storage key of its own, so that two tabs cannot overwrite another's.
- */
+// The shell clears the messages and drafts, and the files follow their messages.
+onForget(sweepBlobs);
+
+/** All that the device holds for one companion and the server does not: a draft, and a queue. */
 export class Outbox {
-  readonly items = signal<Unsent[]>([]);
-  private queue = Promise.resolve();
+  readonly draft: Draft;
+  private readonly queue: Queue;
+  private readonly courier: Courier;
+  private readonly closed = new AbortController();
+
+  readonly items = computed(() => this.queue.entries.value.map((entry) => this.shown(entry)));
+  /** Whether closing this tab would lose a message that is not about to arrive. */
+  readonly atRisk = computed(() =>
+    this.items.value.some(
+      ({ id, state }) => state !== "sending" && this.queue.unsaved.value.includes(id),
+    ),
+  );
 
   constructor(
     private readonly folder: string,
-    private readonly post: (message: Unsent) => Promise<void>,
-  ) {}
-
-  restore(): void {
-    const kept = this.kept();
-    this.items.value = kept.sort((a, b) => a.at.localeCompare(b.at));
-    for (const message of kept) if (!message.problem) this.send(message);
+    private readonly to: Recipient,
+  ) {
+    this.draft = new Draft(to.slug, `${folder}/draft`);
+    this.queue = new Queue(folder);
+    this.courier = new Courier(this.queue, to, `${folder}/owed`);
+    const options = { signal: this.closed.signal };
+    addEventListener("online", this.courier.wake, options);
+    addEventListener("storage", ({ key }) => this.followOtherTab(key), options);
+    addEventListener(
+      "beforeunload",
+      (event) => this.queue.unsaved.value.length > 0 && event.preventDefault(),
+      options,
+    );
   }
 
-  add(text: string): void {
-    const at = new Date().toISOString();
-    const message: Unsent = { id: randomHex(16), text, at, state: "sending" };
-    this.items.value = [...this.items.value, message];
-    this.send(message);
+  add(content: Content, file?: Blob): void {
+    this.queue.add(content, file);
+    this.wake();
   }
 
-  send(message: Unsent): void {
-    this.update({ ...message, state: "sending", problem: undefined });
-    // One at a time, so that a burst arrives in the order it was typed.
-    this.queue = this.queue.then(async () => {
-      if (!this.holds(message.id)) return;
-      try {
-        await this.post(message);
-        this.drop(message.id);
-      } catch (error) {
-        const { code, detail, status } = asProblem(error);
-        if (status === 410) this.drop(message.id);
-        else this.update({ ...message, state: "refused", problem: { code, detail } });
-      }
-    });
+  /** Tries a refused message again. */
+  send({ id }: Unsent): void {
+    this.queue.change(id, { problem: undefined });
+    this.wake();
   }
 
   drop(id: string): void {
-    remove(`${this.folder}/${id}`);
-    if (this.holds(id)) this.items.value = this.items.value.filter((message) => message.id !== id);
+    if (this.queue.entries.peek().some((entry) => entry.id === id)) this.queue.remove(id);
   }
 
-  /** A message whose answer was lost is on the server too, and may have been removed there. */
-  async dropArrived(hasArrived: (id: string) => Promise<boolean>): Promise<void> {
-    const ids = new Set([...this.kept(), ...this.items.value].map(({ id }) => id));
+  /** The server may be within reach again. */
+  wake(): void {
+    this.courier.wake();
+  }
+
+  /** The message with this id now reads so, or is gone. */
+  requote(id: string, message?: Quote): void {
+    const quote = message && quoteOf(message);
+    if (this.draft.quote.peek()?.id === id) this.draft.setQuote(quote);
+    for (const entry of this.queue.entries.peek()) {
+      if (entry.quote?.id === id) this.queue.change(entry.id, { quote });
+    }
+  }
+
+  /** A quoted message may have been removed, and so may one of ours whose answer was lost. */
+  async recheck(): Promise<void> {
+    const { slug } = this.to;
+    const entries = this.queue.entries.peek();
+    const quotes = [this.draft.quote.peek(), ...entries.map(({ quote }) => quote)];
     try {
-      for (const id of ids) if (await hasArrived(id)) this.drop(id);
+      for (const quote of quotes) {
+        if (!quote) continue;
+        const found = await locate(slug, quote.id);
+        this.requote(quote.id, typeof found === "string" ? undefined : found);
+      }
+      for (const { id } of entries) {
+        if (this.queue.get(id) && (await locate(slug, id)) !== "missing") this.drop(id);
+      }
     } catch (error) {
       asProblem(error);
     }
   }
 
+  /** Stops sending. What the device keeps waits for the account's next sign-in. */
+  close(): void {
+    this.closed.abort();
+    this.courier.close();
+    this.queue.close();
+    this.draft.close();
+  }
+
   clear(): void {
-    this.items.value = [];
+    for (const { id } of this.queue.entries.peek()) this.queue.remove(id);
     clear(this.folder);
+    this.close();
   }
 
-  private kept(): Unsent[] {
-    return keysUnder(this.folder).flatMap((key) => read<Unsent>(key) ?? []);
+  private shown(entry: Entry): Unsent {
+    const picture = entry.picture && { ...entry.picture, url: this.queue.urls.value[entry.id] };
+    const underWay = this.courier.stalled.value ? "waiting" : "sending";
+    return { ...entry, picture, state: entry.problem ? "refused" : underWay };
   }
 
-  private holds(id: string): boolean {
-    return this.items.value.some((message) => message.id === id);
-  }
-
-  private update(changed: Unsent): void {
-    if (!this.holds(changed.id)) return;
-    this.items.value = this.items.value.map((old) => (old.id === changed.id ? changed : old));
-    write(`${this.folder}/${changed.id}`, changed);
+  /** With no key, the whole storage was cleared. */
+  private followOtherTab(key: string | null): void {
+    const changed = (part: string) => !key || key.includes(part);
+    if (!key?.includes(`${this.folder}/`)) this.courier.doubtsAccount = true;
+    if (changed(this.draft.key)) this.draft.restore();
+    if (changed(this.courier.owedKey)) this.courier.restore();
+    if (!changed(`${this.folder}/`)) return;
+    this.queue.refresh();
+    this.courier.standBy();
   }
 }
