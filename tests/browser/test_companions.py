@@ -30,11 +30,11 @@ def test_after_a_first_message_the_sample_is_in_the_list_only(tab):
 def test_a_trashed_companion_is_restored_or_erased_from_settings(device, phone):
     phone.new_companion("ann").archive(lines(["Still here"]))
     tab = device.open_chat("ann")
-    for name in ("Settings", "Remove Ann", "Move to trash", "Undo"):
+    for name in ("Settings", "Ann", "Remove Ann", "Move to trash", "Undo"):
         tab.press(name)
     expect(tab.bubbles).to_have_text(["Still here"])
 
-    for name in ("Settings", "Remove Ann", "Move to trash"):
+    for name in ("Settings", "Ann", "Remove Ann", "Move to trash"):
         tab.press(name)
     tab.page.wait_for_url("**/chat/default")
     for name in ("Settings", "Companions in the trash", "Restore"):

@@ -1,32 +1,112 @@
 from playwright.sync_api import expect
 
 from dianji.inference.catalog import ENCODER
+from tests.browser.settings_app import HOSTILE, radio
 from tests.support.local_models import fake_hub
+from tests.support.phone import eventually
+from tests.support.pictures import upload
 
 
-def test_a_new_companion_and_an_edited_persona_reach_the_model(tab, model):
-    tab.switch_to("New companion")
+def test_a_new_companion_and_an_edited_persona_reach_the_model(device, model):
+    tab = device.open("/#/settings")
+    tab.press("New companion")
     tab.field("Name").fill("阿树")
     tab.press("Start chatting")
     tab.shows("Say hello to 阿树")
+    chat = tab.page.url
 
-    tab.press("Settings")
-    tab.press("Name and persona")
-    tab.page.reload()
+    tab.page.goto("/#/settings")
+    tab.press("阿树")
     tab.field("Persona").fill("You keep bees.")
+    tab.field("About me").fill("I sail.")
     tab.field("What they call you").fill("Captain")
+    tab.page.get_by_role("radio", name="Story").click()
+    tab.check_axe()
     tab.press("Save")
     expect(tab.button("Saved")).to_be_visible()
-    tab.press("Back")
-    tab.press("Name and persona")
-    expect(tab.field("Persona")).to_have_value("You keep bees.")
-    tab.page.go_back()
-    tab.page.go_back()
+    tab.holds_nowhere("You keep bees.")
+    tab.page.reload()
+    expect(tab.page.get_by_role("radio", name="Story")).to_be_checked()
 
+    tab.page.goto(chat)
     tab.ask("Hello")
     [request] = model.wait_for_requests(1)
-    assert "You keep bees." in request.text
-    assert "Captain" in request.text
+    assert all(words in request.text for words in ("You keep bees.", "I sail.", "Captain"))
+
+
+def test_unsaved_text_is_kept_until_it_is_discarded_or_its_companion_goes(device, phone):
+    ann = phone.new_companion("ann")
+    tab = device.open("/#/settings/companion/ann")
+    tab.field("Persona").fill(HOSTILE)
+    tab.page.get_by_role("button", name="Back", exact=True).click()
+    tab.press("Go back")
+    expect(tab.field("Persona")).to_have_value(HOSTILE)
+    tab.page.reload()
+    tab.shows("Not saved yet")
+
+    ann.patch("", name=HOSTILE)
+    expect(tab.field("Name")).to_have_value(HOSTILE)
+    expect(tab.page.get_by_role("heading", level=1, name=HOSTILE)).to_be_visible()
+    expect(tab.field("Persona")).to_have_value(HOSTILE)
+    tab.press("Discard")
+    expect(tab.field("Persona")).not_to_have_value(HOSTILE)
+
+    tab.field("About me").fill("A secret")
+    tab.page.close()
+    ann.delete("", erase=True)
+    device.open_chat().holds_nowhere("A secret")
+
+
+def test_a_companion_has_its_own_model_with_the_accounts_key(device, phone, model):
+    phone.use_model(model.url, key="sk-secret")
+    tab = device.open("/#/settings/companion/default")
+    tab.press("Same as your account")
+    tab.page.get_by_role("radio", name="Your own provider").click()
+    tab.field("Model name").fill("her-own")
+    tab.press("Save")
+    expect(tab.button("Saved")).to_be_visible()
+    model.will_not_see()
+    phone.send("Look", picture=upload(phone)["id"])
+    phone.wait_for_reply()
+    assert model.requests[-1].body["model"] == "her-own"
+    assert model.requests[-1].headers["Authorization"] == "Bearer sk-secret"
+
+    tab.page.reload()
+    tab.shows("This model said that it can’t see")
+    tab.check_axe()
+    radio(tab, "No").click()
+    tab.press("Save")
+    eventually(lambda: phone.http.get(f"{phone.path}/model").json()["sees"] == "no")
+
+    tab.page.get_by_role("radio", name="Same as your account").click()
+    tab.press("Use this model")
+    eventually(lambda: phone.http.get(f"{phone.path}/model").json()["source"] == "account")
+
+
+def test_usage_is_charted_and_the_unknown_is_not_zero(device, server, phone, model):
+    tab = device.open("/#/settings/usage")
+    tab.shows("Nothing used yet")
+    model.will_say("Hi", prompt_tokens=2000, cached_tokens=1500)
+    phone.chat("Hello")
+    server.clock.advance(days=1)
+    model.will_send(
+        b'data: {"choices":[{"index":0,"delta":{"content":"Hi"},"finish_reason":"stop"}]}\n\n'
+    )
+    phone.chat("Hello again")
+
+    tab.page.reload()
+    figures = tab.page.get_by_role("definition")
+    expect(figures).to_contain_text(["2K", "1.5K", "75%"])
+    tab.shows("1 call reported no tokens")
+    tab.page.get_by_text("Day by day").click()
+    expect(tab.page.get_by_role("cell")).to_contain_text(
+        [*["Unknown"] * 4, "2,000", "1,500", "75%"]
+    )
+    tab.check_axe()
+
+    chart = tab.page.get_by_role("img", name="Tokens and the cache hit rate")
+    chart.hover(position={"x": chart.bounding_box()["width"] - 2, "y": 60})
+    expect(figures).to_have_text(["Unknown"] * 4)
 
 
 def test_a_stored_key_is_kept_and_never_shown(device, phone, model):
@@ -44,17 +124,13 @@ def test_a_stored_key_is_kept_and_never_shown(device, phone, model):
     assert model.requests[-1].body["temperature"] == 0.3
 
 
-def test_language_and_theme_last_through_a_reload(device):
+def test_the_language_lasts_through_a_reload(device):
     tab = device.open("/#/settings/account")
-    frame = tab.page.locator("#app")
-    light = frame.evaluate("frame => getComputedStyle(frame).backgroundColor")
-    tab.page.get_by_role("radio", name="Dark").click()
-    tab.page.get_by_role("radio", name="中文").click()
-    tab.shows("本机外观")
+    radio(tab, "中文").click()
+    tab.shows("名字、语言和时区")
 
     tab.page.reload()
-    expect(tab.page.get_by_role("radio", name="深色")).to_be_checked()
-    expect(frame).not_to_have_css("background-color", light)
+    expect(radio(tab, "中文")).to_be_checked()
 
 
 def test_a_phone_signs_in_once_by_the_code(new_device, device, server):

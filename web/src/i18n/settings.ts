@@ -1,161 +1,19 @@
+// What other screens say of Settings. The rest loads with the app.
+
 const en = {
   title: "Settings",
-  signOut: "Sign out",
-
-  persona: "Persona",
-  personaDetail: "Name and persona",
   newCompanion: "New companion",
-  companionName: "Name",
-  personaHint: "Who they are, what they care about, and how they talk.",
-  personaExample: "You are an old friend who runs a small bakery. You are calm, frank and…",
-  callsYou: "What they call you",
-
-  index: "Memory index",
-  indexDetail: "How your chat is recalled",
-  recallable: (name: string, count: number) =>
-    `${count === 1 ? "message" : "messages"} that ${name} can recall`,
-  byWords: "Recall by words",
-  byWordsText: "Always on. Finds any message by what it says, in Chinese or English.",
-  byMeaning: "Recall by meaning",
-  byMeaningText:
-    "Also finds what was put in other words. It needs a small encoder, which runs on the computer hosting Dianji.",
-  noEncoder: "Turned off on this server.",
-  secondLook: "A second look",
-  secondLookText:
-    "While you type, another small model rereads the best finds and picks those that really fit.",
-  caughtUp: "Up to date",
-
-  account: "You",
-  accountDetail: "Language, theme, time zone",
-  nameHint: (account: string) => `Sign in with this, or with your account name, “${account}”.`,
-  language: "Language",
-  theme: "Theme on this device",
-  system: "System",
-  light: "Light",
-  dark: "Dark",
-  timeZone: "Time zone",
-  timeZoneHint: "So that your companion knows when it is morning for you.",
-
   reflection: "Reflect after each chat",
   reflectionText:
     "Once you stop talking, your companion rereads the chat, notes what it missed and writes a diary entry. Each time is one more model call, which a paid provider charges for. Memory works without it.",
-
-  forNow: "For now",
-  forGood: "For good",
-  leave: "Leave Dianji",
-  leaveDetail: "Trash or erase your account",
-  leaveTrashText:
-    "Your account goes to the trash, and every device is signed out. Sign in within 30 days to restore it; after that it is erased.",
-  leaveEraseText:
-    "Your account is erased now, with every companion, chat and memory. You first see what will go.",
-  yourPassword: "Your password",
-  trashAccount: "Trash your account?",
-  goesWithAccount: (counts: string) => `${counts} will go with it.`,
-  eraseAccount: "Erase your account?",
-  accountGoes: "Your companions, settings and saved keys go too.",
-
-  phone: "Open on my phone",
-  phoneDetail: "Sign in by scanning a code",
-  phoneTitle: "Take the chat with you",
-  lanClosed:
-    "Showing a code opens Dianji to your local network. Scan it with a phone on the same Wi-Fi.",
-  lanOpen: "Dianji is open to your local network. Scan a code with a phone on the same Wi-Fi.",
-  showCode: "Show the code",
-  newCode: "Make a new code",
-  closeLan: "Close to the local network",
-  codeAlt: "QR code of the sign-in link",
-  scan: "Scan it with your phone’s camera",
-  codeExpires: (minutes: number) => `It signs in as you, once, within ${minutes} min.`,
-  codeExpired: "The code has expired.",
-  unencrypted:
-    "Plain http on a local network is not encrypted, so others on it could read along. Use it only on a network you trust.",
-
-  server: "Limits and proxy",
-  serverDetail: "For all accounts",
-  limitsText: "Limits on model calls keep the bill in check. Messages are saved even past a limit.",
-  perMinute: "Calls a minute, for each account",
-  perDay: "Calls a day, for each account",
-  serverPerDay: "Calls a day to the server’s model",
-  serverPerDayHint: "All accounts together.",
-  proxy: "Proxy",
-  proxyHint: "For providers and downloads. Empty means none. A saved password is not shown.",
 };
 
 const zh: typeof en = {
   title: "设置",
-  signOut: "退出登录",
-
-  persona: "人设",
-  personaDetail: "名字与人设",
   newCompanion: "添加伙伴",
-  companionName: "名字",
-  personaHint: "TA 是谁，在意什么，怎么说话。",
-  personaExample: "你是一位开小面包店的老朋友，性子慢，说话直……",
-  callsYou: "TA 怎么称呼你",
-
-  index: "记忆索引",
-  indexDetail: "聊过的话怎样被想起",
-  recallable: (name) => `条消息，${name}都能想起来`,
-  byWords: "按字词回忆",
-  byWordsText: "始终开启。凭说过的字词找到任何一条消息，中英文都行。",
-  byMeaning: "按意思回忆",
-  byMeaningText: "换了说法也能想起来。需要一个小小的编码模型，就跑在运行惦记的电脑上。",
-  noEncoder: "这台服务器没有开启。",
-  secondLook: "再细读一遍",
-  secondLookText: "趁你还在打字，另一个小模型会把找到的话再读一遍，挑出真正有关的。",
-  caughtUp: "已全部就绪",
-
-  account: "我",
-  accountDetail: "语言、外观、时区",
-  nameHint: (account) => `可以用这个名字登录，也可以用账号名“${account}”。`,
-  language: "语言",
-  theme: "本机外观",
-  system: "跟随系统",
-  light: "浅色",
-  dark: "深色",
-  timeZone: "时区",
-  timeZoneHint: "这样伙伴才知道你那边是早是晚。",
-
   reflection: "聊完之后回顾一下",
   reflectionText:
     "每聊完一阵，伙伴会重读一遍，补记漏掉的事，再写一篇日记。每次多调用一次模型，付费服务会计费。不开也有记忆。",
-
-  forNow: "先收起来",
-  forGood: "不再保留",
-  leave: "注销账号",
-  leaveDetail: "移到回收站，或彻底删除",
-  leaveTrashText: "账号会移到回收站，所有设备退出登录。30 天内重新登录即可恢复，之后会彻底删除。",
-  leaveEraseText: "账号连同所有伙伴、聊天和记忆马上删除。动手之前，会先给你看要删掉什么。",
-  yourPassword: "输入密码确认",
-  trashAccount: "把账号移到回收站？",
-  goesWithAccount: (counts) => `账号里的 ${counts}会一起收起来。`,
-  eraseAccount: "彻底删除账号？",
-  accountGoes: "所有伙伴、设置和保存的密钥也会一并删除。",
-
-  phone: "在手机上打开",
-  phoneDetail: "扫码就能登录",
-  phoneTitle: "把聊天带在身边",
-  lanClosed: "显示二维码后，惦记会向局域网开放。用连着同一个 Wi-Fi 的手机扫码即可。",
-  lanOpen: "惦记已向局域网开放。用连着同一个 Wi-Fi 的手机扫码即可。",
-  showCode: "显示二维码",
-  newCode: "重新生成",
-  closeLan: "关闭局域网访问",
-  codeAlt: "登录链接的二维码",
-  scan: "用手机相机扫一扫",
-  codeExpires: (minutes) => `仅限登录一次，${minutes} 分钟内有效。`,
-  codeExpired: "二维码已失效。",
-  unencrypted:
-    "局域网里的 http 连接没有加密，同一网络里的人可能看到内容。请只在信得过的网络里使用。",
-
-  server: "限额与代理",
-  serverDetail: "对这台服务器的所有账号生效",
-  limitsText: "限制模型调用次数，免得账单失控。超出限额时，消息照样会保存。",
-  perMinute: "每个账号每分钟调用次数",
-  perDay: "每个账号每天调用次数",
-  serverPerDay: "服务器的模型每天调用次数",
-  serverPerDayHint: "所有账号合计。",
-  proxy: "代理",
-  proxyHint: "用于访问服务商和下载模型，留空则不使用。已保存的密码不会显示。",
 };
 
 export const settings = { en, zh };

@@ -1,7 +1,5 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { ChatScreen } from "../apps/chat/ChatScreen";
-import { NewCompanionScreen } from "../apps/settings/PersonaScreen";
-import { SettingsApp } from "../apps/settings/SettingsApp";
 import { Pending } from "../ui/State";
 import { Toasts } from "../ui/Toast";
 import { useLoad } from "../ui/useLoad";
@@ -16,6 +14,9 @@ import { Setup } from "./welcome/Setup";
 import { SignIn, SignInByLink } from "./welcome/SignIn";
 
 const MemoryApp = lazy(() => import("../apps/memory/MemoryApp").then((file) => file.MemoryApp));
+const SettingsApp = lazy(() =>
+  import("../apps/settings/SettingsApp").then((file) => file.SettingsApp),
+);
 
 export function App() {
   const start = useLoad(loadAccount);
@@ -46,7 +47,7 @@ function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
 
   const [app, first, ...rest] = routeParts();
   if (app === "welcome") return <FirstModel />;
-  if (app === "new-companion") return <NewCompanionScreen signedIn={signedIn} />;
+  if (app === "new-companion") return <Redirect to="/settings/new" />;
   if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={rest[0]} />;
   if ((app === "chat" || app === "memory") && first) {
     const companion = signedIn.companion(first);

@@ -5,6 +5,7 @@ import { EventStream, type ServerEvent } from "../api/events";
 import { asProblem, type Problem } from "../api/problem";
 import type { Companion } from "../api/types";
 import { Chat } from "../apps/chat/chat";
+import { keepUnsavedOf } from "../apps/settings/companion/unsaved";
 import { folderOf, loadAccount } from "./account";
 import { forget, keysUnder, read, write } from "./device";
 import { forgetLook, loadLook, loadStickers } from "./look";
@@ -78,6 +79,7 @@ export class SignedIn {
   private hold(companions: Companion[]): void {
     const before = this.companions.value?.map(({ slug }) => slug) ?? [];
     this.companions.value = companions;
+    keepUnsavedOf(this.folder, companions);
     for (const slug of new Set([...before, ...this.slugsOnDevice()])) {
       if (this.companion(slug)) continue;
       forget(slug);

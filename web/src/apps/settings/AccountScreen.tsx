@@ -3,9 +3,9 @@ import { useMemo } from "preact/hooks";
 import type { Account } from "../../api/types";
 import { t } from "../../i18n";
 import { browserTimeZone } from "../../i18n/format";
+import { settingsText } from "../../i18n/settingsApp";
 import { changeAccount } from "../../shell/account";
 import { Screen } from "../../shell/Screen";
-import { chooseTheme, theme } from "../../shell/theme";
 import { Form, Segments, Select, TextField } from "../../ui/Form";
 import { ProblemNotice } from "../../ui/Notice";
 import { useAction } from "../../ui/useAction";
@@ -17,7 +17,7 @@ function zoneOptions(current: string): [string, string][] {
 }
 
 export function AccountScreen({ me }: { me: Account }) {
-  const text = t().settings;
+  const text = settingsText();
   const name = useSignal(me.display_name);
   const zone = useSignal(me.time_zone);
   const zones = useMemo(() => zoneOptions(me.time_zone), [me.time_zone]);
@@ -35,16 +35,6 @@ export function AccountScreen({ me }: { me: Account }) {
         onChange={(language) => switchLanguage.run({ language })}
       />
       <ProblemNotice problem={switchLanguage.problem} />
-      <Segments
-        label={text.theme}
-        value={theme.value}
-        options={[
-          ["system", text.system],
-          ["light", text.light],
-          ["dark", text.dark],
-        ]}
-        onChange={chooseTheme}
-      />
       <hr />
       <Form onSubmit={save.run} onEdit={save.reset}>
         <TextField

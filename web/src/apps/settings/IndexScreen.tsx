@@ -1,13 +1,14 @@
 import type { Companion } from "../../api/types";
 import { t } from "../../i18n";
 import { formatNumber } from "../../i18n/format";
+import { settingsText } from "../../i18n/settingsApp";
 import { Screen } from "../../shell/Screen";
 import { Pending } from "../../ui/State";
 import { Download, type Source, startDownload } from "./model/Download";
 import { IndexProgress, useIndex } from "./useIndex";
 
 export function IndexScreen({ companion }: { companion: Companion }) {
-  const text = t().settings;
+  const text = settingsText();
   const { data, problem, reload } = useIndex(companion.slug);
   const download = (which: "encoder" | "reranker") => async (body: Source) => {
     await startDownload(which, body);
@@ -16,7 +17,7 @@ export function IndexScreen({ companion }: { companion: Companion }) {
   const encoder = data?.encoder;
   const ready = encoder?.state === "ready";
   return (
-    <Screen title={text.index} parent="/settings">
+    <Screen title={text.index} parent={`/settings/companion/${companion.slug}`}>
       {data ? (
         <>
           <div class="figure">

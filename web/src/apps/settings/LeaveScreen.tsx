@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { answer, api } from "../../api/client";
 import { Problem } from "../../api/problem";
 import { t } from "../../i18n";
+import { settingsText } from "../../i18n/settingsApp";
 import { thingText } from "../../i18n/things";
 import { leave } from "../../shell/account";
 import { Screen } from "../../shell/Screen";
@@ -24,7 +25,7 @@ function leaveWith(confirm: string, erase: boolean): Promise<void> {
 }
 
 export function LeaveScreen() {
-  const text = t().settings;
+  const text = settingsText();
   const [erasing, setErasing] = useState(false);
   const trash = useAction(preview);
   const going = trash.result;
@@ -50,7 +51,7 @@ export function LeaveScreen() {
 function Password({ value }: { value: Signal<string> }) {
   return (
     <TextField
-      label={t().settings.yourPassword}
+      label={settingsText().yourPassword}
       value={value}
       type="password"
       autocomplete="current-password"
@@ -60,7 +61,7 @@ function Password({ value }: { value: Signal<string> }) {
 }
 
 function TrashAccount({ holds, onClose }: { holds: string; onClose: () => void }) {
-  const text = t().settings;
+  const text = settingsText();
   const password = useSignal("");
   const trash = useAction(() => leaveWith(password.value, false));
   return (
@@ -81,7 +82,7 @@ function TrashAccount({ holds, onClose }: { holds: string; onClose: () => void }
 }
 
 function EraseAccount({ onClose }: { onClose: () => void }) {
-  const text = t().settings;
+  const text = settingsText();
   const password = useSignal("");
   return (
     <EraseSheet

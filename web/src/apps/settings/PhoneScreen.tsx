@@ -1,6 +1,6 @@
 import { Smartphone } from "lucide-preact";
 import { answer, api } from "../../api/client";
-import { t } from "../../i18n";
+import { settingsText } from "../../i18n/settingsApp";
 import { Screen } from "../../shell/Screen";
 import { Button } from "../../ui/Button";
 import { Notice, ProblemNotice } from "../../ui/Notice";
@@ -10,7 +10,7 @@ import { useLoad } from "../../ui/useLoad";
 import { useSecondsUntil } from "../../ui/useSecondsUntil";
 
 export function PhoneScreen({ isAdmin }: { isAdmin: boolean }) {
-  const text = t().settings;
+  const text = settingsText();
   const lan = useLoad(() => answer(api.GET("/api/phone")));
   const link = useAction(async () => {
     const made = await answer(api.POST("/api/phone"));
@@ -55,7 +55,7 @@ export function PhoneScreen({ isAdmin }: { isAdmin: boolean }) {
 }
 
 function Code({ url, qr, expires_at }: { url: string; qr: string; expires_at: string }) {
-  const text = t().settings;
+  const text = settingsText();
   const seconds = useSecondsUntil(Date.parse(expires_at));
   if (seconds === 0) return <Notice>{text.codeExpired}</Notice>;
   return (

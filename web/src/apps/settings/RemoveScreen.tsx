@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Companion } from "../../api/types";
 import { t } from "../../i18n";
 import { trashCompanion } from "../../shell/companions";
+import { chatLook } from "../../shell/look";
 import { replace } from "../../shell/route";
 import { Screen } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
@@ -19,9 +20,9 @@ export function RemoveScreen(props: { signedIn: SignedIn; companion: Companion }
     replace("/");
   });
   return (
-    <Screen title={text.remove(name)} parent="/settings">
+    <Screen title={text.remove(name)} parent={`/settings/companion/${slug}`}>
       <div class="centred">
-        <Avatar name={name} slug={slug} size="large" />
+        <Avatar name={name} slug={slug} picture={chatLook(slug).avatar} size="large" />
       </div>
       <TrashOrErase
         trashText={text.trashText}

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { answer, api } from "../../api/client";
 import type { ServerSettings } from "../../api/types";
-import { t } from "../../i18n";
+import { settingsText } from "../../i18n/settingsApp";
 import { Screen } from "../../shell/Screen";
 import { Form, TextField } from "../../ui/Form";
 import { Pending } from "../../ui/State";
@@ -12,14 +12,14 @@ import { SaveButton } from "./SaveButton";
 export function ServerScreen() {
   const { data, problem, reload } = useLoad(() => answer(api.GET("/api/server")));
   return (
-    <Screen title={t().settings.server} parent="/settings">
+    <Screen title={settingsText().server} parent="/settings">
       {data ? <ServerForm initial={data} /> : <Pending problem={problem} retry={reload} />}
     </Screen>
   );
 }
 
 function ServerForm({ initial }: { initial: ServerSettings }) {
-  const text = t().settings;
+  const text = settingsText();
   const stored = useSignal(initial);
   const perMinute = useSignal(String(initial.calls_per_minute));
   const perDay = useSignal(String(initial.calls_per_day));

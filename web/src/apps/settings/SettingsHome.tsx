@@ -1,117 +1,98 @@
-import { useSignal } from "@preact/signals";
 import {
+  ChartColumn,
+  ChevronRight,
   DoorOpen,
   Gauge,
+  KeyRound,
+  Languages,
+  LockKeyhole,
   LogOut,
-  Smartphone,
+  MonitorSmartphone,
+  Palette,
+  QrCode,
+  Smile,
   Sparkles,
-  TextSearch,
+  Sticker,
   Trash2,
-  UserRound,
-  UserRoundMinus,
+  UserRoundPlus,
 } from "lucide-preact";
-import { answer, api } from "../../api/client";
 import type { Account, Companion } from "../../api/types";
 import { t } from "../../i18n";
+import { accessText } from "../../i18n/access";
+import { appearanceText } from "../../i18n/appearance";
+import { collectionText } from "../../i18n/collections";
+import { modelText } from "../../i18n/modelChooser";
+import { settingsText } from "../../i18n/settingsApp";
+import { usageText } from "../../i18n/usage";
 import { changeAccount, signOut } from "../../shell/account";
+import { look } from "../../shell/look";
 import { go } from "../../shell/route";
 import { Screen } from "../../shell/Screen";
-import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
 import { ProblemNotice } from "../../ui/Notice";
-import { Row, RowIcon } from "../../ui/Row";
+import { Row } from "../../ui/Row";
 import { useAction } from "../../ui/useAction";
-import { useLoad } from "../../ui/useLoad";
+import { CompanionAvatar } from "./companion/CompanionAvatar";
+import { Group } from "./Group";
+import { useModelName } from "./model/useModelName";
+import { PageRow } from "./PageRow";
 import { ReflectionSwitch } from "./ReflectionSwitch";
+import { useChoice } from "./useChoice";
+import { OwnAvatar } from "./YouScreen";
 
-function Reflection({ on }: { on: boolean }) {
-  const wanted = useSignal(on);
-  const save = useAction((reflects: boolean) => {
-    wanted.value = reflects;
-    return changeAccount({ reflects });
-  });
-  return (
-    <div class="card stack">
-      <ReflectionSwitch on={save.busy ? wanted.value : on} onChange={save.run} />
-      <ProblemNotice problem={save.problem} />
-    </div>
-  );
-}
-
-export function SettingsHome({ me, companion }: { me: Account; companion?: Companion }) {
-  const text = t().settings;
-  const model = useLoad(() => answer(api.GET("/api/model"))).data;
+export function SettingsHome({ me, companions }: { me: Account; companions: Companion[] }) {
+  const text = settingsText();
+  const model = useModelName();
+  const reflection = useChoice(me.reflects, (reflects) => changeAccount({ reflects }));
   const leave = useAction(signOut);
-  const open = (page: string) => () => go(`/settings/${page}`);
-  const modelName = model && (model.source === "own" ? model.name : t().model[model.source]);
   return (
-    <Screen title={text.title} parent="/">
-      {companion && (
-        <div class="rows">
-          <Row
-            picture={<Avatar name={companion.name} slug={companion.slug} />}
-            title={companion.name}
-            detail={text.personaDetail}
-            onClick={open(`persona/${companion.slug}`)}
-          />
-          <Row
-            picture={<RowIcon icon={TextSearch} />}
-            title={text.index}
-            detail={text.indexDetail}
-            onClick={open(`index/${companion.slug}`)}
-          />
+    <Screen title={t().settings.title} parent="/">
+      <Profile me={me} />
+      <Group title={text.companions}>
+        <div class="rows compact">
+          {companions.map(({ slug, name }) => (
+            <Row
+              key={slug}
+              picture={<CompanionAvatar name={name} slug={slug} size="small" />}
+              title={name}
+              onClick={() => go(`/settings/companion/${slug}`)}
+            />
+          ))}
+          <PageRow page="new" icon={UserRoundPlus} title={t().settings.newCompanion} />
         </div>
-      )}
-      <div class="rows">
-        <Row
-          picture={<RowIcon icon={Sparkles} />}
-          title={t().model.title}
-          detail={modelName || "…"}
-          onClick={open("model")}
-        />
-        <Row
-          picture={<RowIcon icon={UserRound} />}
-          title={me.display_name}
-          detail={text.accountDetail}
-          onClick={open("account")}
-        />
-        <Row
-          picture={<RowIcon icon={Smartphone} />}
-          title={text.phone}
-          detail={text.phoneDetail}
-          onClick={open("phone")}
-        />
-        {me.is_admin && (
-          <Row
-            picture={<RowIcon icon={Gauge} />}
-            title={text.server}
-            detail={text.serverDetail}
-            onClick={open("server")}
-          />
-        )}
+      </Group>
+      <Group title={text.yours}>
+        <div class="rows compact">
+          <PageRow page="look" icon={Palette} title={appearanceText().title} />
+          <PageRow page="stickers" icon={Sticker} title={collectionText().stickers.title} />
+          <PageRow page="kaomoji" icon={Smile} title={collectionText().kaomoji.title} />
+        </div>
+      </Group>
+      <Group title={text.models}>
+        <div class="rows compact">
+          <PageRow page="model" icon={Sparkles} title={modelText().title} detail={model} />
+          <PageRow page="usage" icon={ChartColumn} title={usageText().title} />
+          {me.is_admin && (
+            <PageRow page="server" icon={Gauge} title={text.server} detail={text.serverDetail} />
+          )}
+        </div>
+      </Group>
+      <div class="card stack">
+        <ReflectionSwitch on={reflection.value} onChange={reflection.choose} />
+        <ProblemNotice problem={reflection.problem} />
       </div>
-      <Reflection on={me.reflects} />
-      <div class="rows">
-        {companion && (
-          <Row
-            picture={<RowIcon icon={UserRoundMinus} />}
-            title={t().companions.remove(companion.name)}
-            detail={t().companions.removeDetail}
-            onClick={open(`remove/${companion.slug}`)}
-          />
-        )}
-        <Row
-          picture={<RowIcon icon={Trash2} />}
-          title={t().companions.trash}
-          detail={t().companions.trashDetail}
-          onClick={open("trash")}
-        />
-        <Row
-          picture={<RowIcon icon={DoorOpen} />}
-          title={text.leave}
-          detail={text.leaveDetail}
-          onClick={open("leave")}
-        />
+      <Group title={text.security}>
+        <div class="rows compact">
+          <PageRow page="account" icon={Languages} title={text.account} />
+          <PageRow page="phone" icon={QrCode} title={text.phone} />
+          <PageRow page="devices" icon={MonitorSmartphone} title={accessText().devices.title} />
+          <PageRow page="password" icon={LockKeyhole} title={accessText().password.title} />
+          <PageRow page="tokens" icon={KeyRound} title={accessText().tokens.title} />
+        </div>
+      </Group>
+      <div class="rows compact">
+        <PageRow page="trash" icon={Trash2} title={t().companions.trash} />
+        <PageRow page="leave" icon={DoorOpen} title={text.leave} />
       </div>
       <ProblemNotice problem={leave.problem} />
       <Button busy={leave.busy} onClick={leave.run}>
@@ -119,5 +100,21 @@ export function SettingsHome({ me, companion }: { me: Account; companion?: Compa
         {text.signOut}
       </Button>
     </Screen>
+  );
+}
+
+function Profile({ me }: { me: Account }) {
+  const { status } = look.value;
+  return (
+    <button type="button" class="card profile-card" onClick={() => go("/settings/status")}>
+      <OwnAvatar me={me} />
+      <span class="row-text">
+        <strong class="truncate">{me.display_name}</strong>
+        <span class={status ? "profile-status truncate set" : "profile-status truncate"}>
+          {status || settingsText().setStatus}
+        </span>
+      </span>
+      <ChevronRight size={18} />
+    </button>
   );
 }

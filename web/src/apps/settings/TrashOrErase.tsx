@@ -1,5 +1,6 @@
 import type { Problem } from "../../api/problem";
 import { t } from "../../i18n";
+import { settingsText } from "../../i18n/settingsApp";
 import { Button } from "../../ui/Button";
 import { ProblemNotice } from "../../ui/Notice";
 
@@ -16,7 +17,7 @@ export function TrashOrErase({ trashText, eraseText, trash, onErase }: Props) {
     <>
       <section class="card stack">
         <div class="stack tight">
-          <h2>{t().settings.forNow}</h2>
+          <h2>{settingsText().forNow}</h2>
           <p class="hint">{trashText}</p>
         </div>
         <ProblemNotice problem={trash.problem} />
@@ -26,7 +27,7 @@ export function TrashOrErase({ trashText, eraseText, trash, onErase }: Props) {
       </section>
       <section class="card stack">
         <div class="stack tight">
-          <h2>{t().settings.forGood}</h2>
+          <h2>{settingsText().forGood}</h2>
           <p class="hint">{eraseText}</p>
         </div>
         <Button danger onClick={onErase}>

@@ -16,6 +16,7 @@ import { toast } from "../../ui/Toast";
 import { useAction } from "../../ui/useAction";
 import { useLoad } from "../../ui/useLoad";
 import { EraseCompanion } from "./EraseCompanion";
+import "./cards.css";
 
 /** The companions in the trash, loaded again whenever the list of the others is. */
 export function useCompanionTrash(signedIn: SignedIn) {

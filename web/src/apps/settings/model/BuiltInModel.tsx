@@ -1,23 +1,29 @@
-import { answer, api } from "../../../api/client";
 import { language, t } from "../../../i18n";
+import { modelText } from "../../../i18n/modelChooser";
 import { Button } from "../../../ui/Button";
 import { Notice, ProblemNotice } from "../../../ui/Notice";
 import { Pending } from "../../../ui/State";
 import { useAction } from "../../../ui/useAction";
+import type { ModelCalls } from "./calls";
 import { Download, isBusy, type Source, startDownload, useBuiltInModel } from "./Download";
 
-export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDone?: () => void }) {
-  const text = t().model;
-  const { inUse, onChange, onDone } = props;
+interface Props {
+  calls: ModelCalls;
+  inUse: boolean;
+  onChange: () => void;
+  onDone?: () => void;
+}
+
+export function BuiltInModel({ calls, inUse, onChange, onDone }: Props) {
+  const text = modelText();
   const local = useBuiltInModel();
-  const choose = () => answer(api.PUT("/api/model/built-in"));
   const use = useAction(async () => {
-    await choose();
+    await calls.chooseBuiltIn();
     (onDone ?? onChange)();
   });
   async function download(body: Source): Promise<void> {
     await startDownload("chat", body);
-    await choose();
+    await calls.chooseBuiltIn();
     local.reload();
     onChange();
   }
@@ -34,7 +40,7 @@ export function BuiltInModel(props: { inUse: boolean; onChange: () => void; onDo
       <div class="card stack tight">
         <h2>{model.name.split("/").at(-1)}</h2>
         <p class="hint">{text.small}</p>
-        {ready && <p class="good-news">{text.ready}</p>}
+        {ready && <p class="good-news">{t().model.ready}</p>}
       </div>
       {onItsWay && model.language !== language.value && <Notice>{text.otherLanguage}</Notice>}
       {offered.state !== "ready" && (

@@ -1,44 +1,56 @@
 import { useSignal } from "@preact/signals";
-import { Cpu, KeyRound, Server } from "lucide-preact";
+import { Cpu, KeyRound, Server, UserRound } from "lucide-preact";
 import { answer, api } from "../../../api/client";
 import type { Model, Preset } from "../../../api/types";
 import { t } from "../../../i18n";
+import { modelText } from "../../../i18n/modelChooser";
 import { classes } from "../../../ui/classes";
 import { Form } from "../../../ui/Form";
+import { Notice } from "../../../ui/Notice";
 import { RowIcon } from "../../../ui/Row";
 import { Pending } from "../../../ui/State";
 import { useAction } from "../../../ui/useAction";
 import { useLoad } from "../../../ui/useLoad";
 import { SaveButton } from "../SaveButton";
 import { BuiltInModel } from "./BuiltInModel";
+import { type ModelCalls, modelCalls } from "./calls";
 import { OwnModel } from "./OwnModel";
+import "../cards.css";
 import "./model.css";
 
-const ICONS = { server: Server, built_in: Cpu, own: KeyRound };
+const ICONS = { server: Server, built_in: Cpu, own: KeyRound, account: UserRound };
 
-const loadModel = () => answer(api.GET("/api/model"));
-
-/** The choice of a model. At first run, `onDone` leads on to the chat. */
-export function ModelChooser({ onDone }: { onDone?: () => void }) {
-  const { data, problem, reload } = useLoad(() =>
-    Promise.all([loadModel(), answer(api.GET("/api/model/presets"))]),
-  );
+/** The account's model, or with `slug` a companion's. At first run, `onDone` leads on. */
+export function ModelChooser({ slug, onDone }: { slug?: string; onDone?: () => void }) {
+  const calls = modelCalls(slug);
+  const { data, problem, reload } = useLoad(async () => {
+    const [model, lender, { items: presets }] = await Promise.all([
+      calls.read(),
+      slug ? modelCalls().read() : undefined,
+      answer(api.GET("/api/model/presets")),
+    ]);
+    return { model, lender, presets };
+  });
   if (!data) return <Pending problem={problem} retry={reload} />;
-  return <Choices model={data[0]} presets={data[1].items} onChange={reload} onDone={onDone} />;
+  return <Choices {...data} calls={calls} onChange={reload} onDone={onDone} />;
 }
 
 function Choices(props: {
+  calls: ModelCalls;
   model: Model;
+  lender?: Model;
   presets: Preset[];
   onChange: () => void;
   onDone?: () => void;
 }) {
-  const text = t().model;
-  const { model, onChange, onDone } = props;
+  const text = modelText();
+  const { calls, model, lender, onChange, onDone } = props;
   const chosen = useSignal(model.source);
   const sources: Model["source"][] = ["built_in", "own"];
-  if (model.server_has_model) sources.unshift("server");
+  if (lender) sources.unshift("account");
+  else if (model.server_has_model) sources.unshift("server");
   const onSaved = onDone ?? onChange;
+  const givesUpOwn = chosen.value === "account" && model.source !== "account";
   const label = onDone && t().common.startChat;
 
   return (
@@ -67,20 +79,47 @@ function Choices(props: {
         ))}
       </div>
       {chosen.value === "server" && model.preset && <p class="hint">{text.forgetsOwn}</p>}
-      {chosen.value === "server" && <ServerModel label={label ?? text.use} onSaved={onSaved} />}
+      {chosen.value === "server" && model.source === "server" && model.blind && (
+        <Notice>{text.blind + text.blindUse}</Notice>
+      )}
+      {givesUpOwn && model.preset && <p class="hint">{text.forgetsCompanions}</p>}
+      {(chosen.value === "server" || givesUpOwn) && (
+        <NextInLine calls={calls} label={label ?? text.use} onSaved={onSaved} />
+      )}
       {chosen.value === "built_in" && (
-        <BuiltInModel inUse={model.source === "built_in"} onChange={onChange} onDone={onDone} />
+        <BuiltInModel
+          calls={calls}
+          inUse={model.source === "built_in"}
+          onChange={onChange}
+          onDone={onDone}
+        />
       )}
       {chosen.value === "own" && (
-        <OwnModel model={model} presets={props.presets} label={label} onSaved={onSaved} />
+        <OwnModel
+          calls={calls}
+          model={model}
+          lender={lender}
+          presets={props.presets}
+          label={label}
+          onSaved={onSaved}
+        />
       )}
     </div>
   );
 }
 
-function ServerModel({ label, onSaved }: { label: string; onSaved: () => void }) {
+/** Forgets the model, so that the account's or the server's answers. */
+function NextInLine({
+  calls,
+  label,
+  onSaved,
+}: {
+  calls: ModelCalls;
+  label: string;
+  onSaved: () => void;
+}) {
   const use = useAction(async () => {
-    await answer(api.DELETE("/api/model"));
+    await calls.forget();
     onSaved();
   });
   return (

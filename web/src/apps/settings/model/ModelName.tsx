@@ -1,26 +1,24 @@
 import type { Signal } from "@preact/signals";
-import { answer, api } from "../../../api/client";
-import { t } from "../../../i18n";
 import { formatNumber } from "../../../i18n/format";
+import { modelText } from "../../../i18n/modelChooser";
 import { Button } from "../../../ui/Button";
 import { Select, TextField } from "../../../ui/Form";
 import { Notice, ProblemNotice } from "../../../ui/Notice";
 import { useAction } from "../../../ui/useAction";
+import type { ModelCalls } from "./calls";
 
 interface Props {
+  calls: ModelCalls;
   name: Signal<string>;
   /** Left out for a provider that has no list of models. */
   connection?: () => { preset: string; url: string; key?: string };
 }
 
 /** The model's name: typed, or picked from the provider's own list. */
-export function ModelName({ name, connection }: Props) {
-  const text = t().model;
-  const list = useAction(async (body: ReturnType<NonNullable<Props["connection"]>>) => {
-    const { items } = await answer(api.POST("/api/model/list", { body }));
-    return items;
-  });
-  const models = list.result ?? [];
+export function ModelName({ calls, name, connection }: Props) {
+  const text = modelText();
+  const list = useAction(calls.list);
+  const models = list.result?.items ?? [];
   const options = models.map(({ name, context }): [string, string] => [
     name,
     context ? `${name} · ${text.context(formatNumber(context))}` : name,

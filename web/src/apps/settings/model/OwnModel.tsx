@@ -1,26 +1,35 @@
 import { useSignal } from "@preact/signals";
-import { answer, api } from "../../../api/client";
 import type { Model, Preset } from "../../../api/types";
 import { language, t } from "../../../i18n";
+import { modelText } from "../../../i18n/modelChooser";
 import { account } from "../../../shell/account";
 import { Button } from "../../../ui/Button";
-import { Form, More, Select, TextField } from "../../../ui/Form";
+import { Form, More, Segments, Select, TextField } from "../../../ui/Form";
 import { Notice, ProblemNotice } from "../../../ui/Notice";
 import { useAction } from "../../../ui/useAction";
 import { SaveButton } from "../SaveButton";
+import type { ModelCalls } from "./calls";
 import { ModelName } from "./ModelName";
 
 interface Props {
+  calls: ModelCalls;
   model: Model;
+  /** For a companion: the account's model, whose key serves at the same address. */
+  lender?: Model;
   presets: Preset[];
   label?: string;
   onSaved: () => void;
 }
 
+const SEES = ["auto", "yes", "no"] as const;
+
+const hasKeyFor = (model: Model | undefined, url: string) =>
+  model?.has_key && model.url?.replace(/\/+$/, "") === url.trim().replace(/\/+$/, "");
+
 const numberOrNone = (text: string) => (text.trim() ? Number(text) : undefined);
 
-export function OwnModel({ model, presets, label, onSaved }: Props) {
-  const text = t().model;
+export function OwnModel({ calls, model, lender, presets, label, onSaved }: Props) {
+  const text = modelText();
   const stored = model.preset ? model : undefined;
   const presetId = useSignal(stored?.preset ?? presets[0]?.id ?? "");
   const preset = presets.find(({ id }) => id === presetId.value);
@@ -29,6 +38,7 @@ export function OwnModel({ model, presets, label, onSaved }: Props) {
   const name = useSignal(stored?.name ?? "");
   const budget = useSignal(String(stored?.budget ?? ""));
   const temperature = useSignal(String(stored?.temperature ?? ""));
+  const sees = useSignal(stored?.sees ?? "auto");
 
   const connection = () => ({
     preset: presetId.value,
@@ -40,10 +50,11 @@ export function OwnModel({ model, presets, label, onSaved }: Props) {
     name: name.value.trim(),
     budget: numberOrNone(budget.value),
     temperature: numberOrNone(temperature.value),
+    sees: sees.value,
   });
-  const test = useAction(() => answer(api.POST("/api/model/test", { body: body() })));
+  const test = useAction(() => calls.test(body()));
   const save = useAction(async () => {
-    url.value = (await answer(api.PUT("/api/model", { body: body() }))).url ?? "";
+    url.value = (await calls.chooseOwn(body())).url ?? "";
     key.value = "";
     onSaved();
   });
@@ -62,7 +73,10 @@ export function OwnModel({ model, presets, label, onSaved }: Props) {
     edited();
   }
 
-  const keyIsKept = stored?.has_key && stored.url === url.value.trim();
+  const keyIsKept = model.source !== "account" && hasKeyFor(stored, url.value);
+  const keyIsLent = hasKeyFor(lender, url.value);
+  const withoutKey = keyIsKept ? text.keyKept : keyIsLent && text.keyLent;
+  const blind = stored?.blind && stored.name === name.value.trim() && sees.value === "auto";
   const restricted = !account.value?.is_admin && (preset?.local || !preset?.url);
   return (
     <Form onSubmit={save.run} onEdit={edited}>
@@ -87,17 +101,33 @@ export function OwnModel({ model, presets, label, onSaved }: Props) {
       <TextField
         label={text.key}
         hint={text.keyHint}
-        placeholder={keyIsKept ? text.keyKept : preset?.needs_key ? "" : t().common.optional}
+        placeholder={withoutKey || (preset?.needs_key ? "" : t().common.optional)}
         value={key}
         type="password"
         autocomplete="new-password"
-        required={preset?.needs_key && !keyIsKept}
+        required={preset?.needs_key && !withoutKey}
       />
       <ModelName
         key={`${presetId.value} ${url.value}`}
+        calls={calls}
         name={name}
         connection={preset?.lists_models ? connection : undefined}
       />
+      <div class="field stack tight">
+        <Segments
+          label={text.sees}
+          value={sees.value}
+          options={SEES.map((option) => [option, text.seesOptions[option]])}
+          onChange={(chosen) => {
+            sees.value = chosen;
+          }}
+        />
+        {blind ? (
+          <Notice>{text.blind + text.blindSave}</Notice>
+        ) : (
+          <p class="hint">{text.seesHints[sees.value]}</p>
+        )}
+      </div>
       <More label={text.advanced}>
         <TextField
           label={text.budget}
@@ -133,7 +163,7 @@ export function OwnModel({ model, presets, label, onSaved }: Props) {
 function OtherUrls(props: { preset: Preset; current: string; onChoose: (url: string) => void }) {
   const { preset } = props;
   if (preset.other_urls.length === 0) return null;
-  const usual = { url: preset.url, label: t().model.usualUrl, label_zh: t().model.usualUrl };
+  const usual = { url: preset.url, label: modelText().usualUrl, label_zh: modelText().usualUrl };
   return (
     <div class="buttons">
       {[usual, ...preset.other_urls].map(({ url, label, label_zh }) => (

@@ -1,0 +1,34 @@
+import type { ComponentChildren } from "preact";
+import { thingText } from "../../i18n/things";
+import { Button } from "../../ui/Button";
+import { ProblemNotice } from "../../ui/Notice";
+import { Sheet } from "../../ui/Sheet";
+import { useAction } from "../../ui/useAction";
+
+interface Props {
+  title: string;
+  label: string;
+  run: () => Promise<unknown>;
+  /** Called after `run` too. */
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** Asks before something that cannot be undone. */
+export function Confirm({ title, label, run, onClose, children }: Props) {
+  const action = useAction(() => run().then(onClose));
+  return (
+    <Sheet title={title} onClose={onClose}>
+      <div class="stack">
+        <p class="aside">{children}</p>
+        <ProblemNotice problem={action.problem} />
+        <div class="buttons">
+          <Button onClick={onClose}>{thingText().cancel}</Button>
+          <Button primary danger busy={action.busy} onClick={action.run}>
+            {label}
+          </Button>
+        </div>
+      </div>
+    </Sheet>
+  );
+}
