@@ -1,61 +1,43 @@
-import { BookHeart, ChevronDown, Settings } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { BookHeart, Ellipsis, type LucideIcon, Search } from "lucide-preact";
 import { disconnected } from "../../api/events";
 import type { Companion } from "../../api/types";
 import { t } from "../../i18n";
-import { canGoBack, go } from "../../shell/route";
+import { chatLook } from "../../shell/look";
+import { go } from "../../shell/route";
 import { BackButton } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
 import { Avatar } from "../../ui/Avatar";
 import { memoryPath } from "../memory/paths";
-import { CompanionSheet } from "./CompanionSheet";
 
-/** `jumped` is for a chat opened at one message, from where the user will want to return. */
-export function ChatBar(props: { signedIn: SignedIn; companion: Companion; jumped: boolean }) {
+export function ChatBar({ signedIn, companion }: { signedIn: SignedIn; companion: Companion }) {
   const text = t().chat;
-  const { signedIn } = props;
-  const { slug, name } = props.companion;
-  const [switching, setSwitching] = useState(false);
+  const { slug, name } = companion;
   const { writing } = signedIn.chat(slug).replies;
   const status = disconnected.value ? text.connecting : writing.value && text.typing;
+  const link = (Icon: LucideIcon, label: string, path: string) => (
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      onClick={() => go(path)}
+    >
+      <Icon size={22} />
+    </button>
+  );
   return (
-    <header class="bar">
-      {props.jumped && canGoBack() && <BackButton parent="/" />}
-      <h1>
-        <button
-          type="button"
-          class="companion"
-          title={text.switch}
-          aria-haspopup="dialog"
-          onClick={() => setSwitching(true)}
-        >
-          <Avatar name={name} slug={slug} />
-          <span class="companion-text">
-            <span class="truncate">{name}</span>
-            <ChevronDown size={16} />
-            {status && <span class="hint truncate">{status}</span>}
-          </span>
-        </button>
-      </h1>
-      <button
-        type="button"
-        class="icon-button bar-end"
-        aria-label={text.memory}
-        onClick={() => go(memoryPath(slug))}
-      >
-        <BookHeart size={22} />
-      </button>
-      <button
-        type="button"
-        class="icon-button"
-        aria-label={t().settings.title}
-        onClick={() => go("/settings")}
-      >
-        <Settings size={22} />
-      </button>
-      {switching && (
-        <CompanionSheet signedIn={signedIn} current={slug} onClose={() => setSwitching(false)} />
-      )}
+    <header class="bar chat-bar">
+      <BackButton parent="/chats" />
+      <div class="companion">
+        <Avatar name={name} slug={slug} picture={chatLook(slug).avatar} />
+        <div>
+          <h1 class="truncate">{name}</h1>
+          {status && <p class="hint truncate">{status}</p>}
+        </div>
+      </div>
+      {link(Search, text.search, `/search/${slug}`)}
+      {link(BookHeart, text.memory, memoryPath(slug))}
+      {link(Ellipsis, text.companionSettings, `/settings/companion/${slug}`)}
     </header>
   );
 }

@@ -1,9 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Companion, Message } from "../../api/types";
+import { lazy } from "../../shell/lazy";
 import { replace } from "../../shell/route";
 import type { SignedIn } from "../../shell/signedIn";
 import { AbsenceLine } from "./AbsenceLine";
-import { MessageSheets } from "./actions/MessageSheets";
 import { SelectionFooter, SelectionHeader } from "./actions/SelectionBars";
 import { ChatBar } from "./ChatBar";
 import { Composer } from "./composer/Composer";
@@ -12,6 +12,12 @@ import { SampleLabel, SampleOffer } from "./Sample";
 import { Selection } from "./selection";
 import { Transcript } from "./Transcript";
 import "./chat.css";
+
+const MessageSheets = lazy(
+  () => import("./actions/MessageSheets").then((file) => file.MessageSheets),
+  { quiet: true },
+);
+const Viewer = lazy(() => import("./viewer/Viewer").then((file) => file.Viewer), { quiet: true });
 
 interface Props {
   signedIn: SignedIn;
@@ -24,11 +30,15 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
   const chat = signedIn.chat(companion.slug);
   const [menuFor, setMenuFor] = useState<string | null>(null);
   const [selection, setSelection] = useState<Selection | null>(null);
+  // Drawn any earlier, the transcript would first lay out the place where it was left.
+  const [opened, setOpened] = useState(false);
   useLayoutEffect(() => {
     chat.open(messageId);
     signedIn.visit(chat.slug);
     setMenuFor(null);
+    setOpened(true);
   }, [chat, messageId]);
+  useLayoutEffect(() => () => chat.leave(), [chat]);
 
   function toLatest(): void {
     chat.toLatest();
@@ -41,20 +51,22 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
       {selecting ? (
         <SelectionHeader {...selecting} />
       ) : (
-        <ChatBar signedIn={signedIn} companion={companion} jumped={!!messageId} />
+        <ChatBar signedIn={signedIn} companion={companion} />
       )}
       {companion.is_sample && <SampleLabel signedIn={signedIn} companion={companion} />}
       <AbsenceLine chat={chat} onDismiss={toLatest} />
       {chat.loads.value > 0 && <IndexLine key={chat.loads.value} slug={chat.slug} />}
-      <Transcript
-        chat={chat}
-        companion={companion}
-        selection={selection}
-        onMenu={setMenuFor}
-        onLatest={toLatest}
-      >
-        <SampleOffer signedIn={signedIn} chat={chat} />
-      </Transcript>
+      {opened && (
+        <Transcript
+          chat={chat}
+          companion={companion}
+          selection={selection}
+          onMenu={setMenuFor}
+          onLatest={toLatest}
+        >
+          <SampleOffer signedIn={signedIn} chat={chat} />
+        </Transcript>
+      )}
       {selecting ? (
         <SelectionFooter chat={chat} {...selecting} />
       ) : (
@@ -68,6 +80,7 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
           onClose={() => setMenuFor(null)}
         />
       )}
+      {chat.viewing.value && <Viewer chat={chat} />}
     </main>
   );
 }

@@ -1,12 +1,14 @@
+import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { Companion, Message } from "../../api/types";
-import { explain, t } from "../../i18n";
+import { t } from "../../i18n";
 import { formatMoment } from "../../i18n/format";
 import { classes } from "../../ui/classes";
-import { Bubble } from "./Bubble";
+import { Bubble, isStored } from "./bubble/Bubble";
+import type { Handling } from "./bubble/Handle";
 import type { Chat } from "./chat";
-import type { Outbox, Unsent } from "./composer/outbox";
-import type { Handling } from "./Handle";
+import type { Unsent } from "./composer/outbox";
+import { Steady } from "./steady";
 
 const DIVIDER_GAP_MS = 10 * 60_000;
 
@@ -19,7 +21,7 @@ interface Props extends Handling {
   marked?: string | null;
 }
 
-const roleOf = (message: Message | Unsent) => ("role" in message ? message.role : "user");
+const roleOf = (message: Message | Unsent) => (isStored(message) ? message.role : "user");
 
 export function MessageList({ chat, companion, messages, unsent, marked, ...handling }: Props) {
   const [focused, setFocused] = useState<string>();
@@ -29,24 +31,23 @@ export function MessageList({ chat, companion, messages, unsent, marked, ...hand
   const rows = all.flatMap((message, index) => {
     const before = all[index - 1];
     const divided = !before || Date.parse(message.at) - Date.parse(before.at) > DIVIDER_GAP_MS;
-    const pending = "role" in message ? undefined : message;
-    return [
-      divided && <Divider key={`time/${message.id}`} at={message.at} />,
+    const bubble = (
       <Bubble
         key={message.id}
+        chat={chat}
+        companion={companion}
         message={message}
-        companion={roleOf(message) === "user" ? undefined : companion}
         first={divided || roleOf(before) !== roleOf(message)}
-        marked={"order" in message && message.order === marked}
+        marked={isStored(message) && message.order === marked}
         tabStop={message === tabStop}
         {...handling}
-      />,
-      pending?.problem && (
-        <NotSent key={`problem/${message.id}`} message={pending} outbox={chat.outbox} />
-      ),
-    ].filter(Boolean);
+      />
+    );
+    return divided ? [<Divider key={`time/${message.id}`} at={message.at} />, bubble] : bubble;
   });
   const { older, newer } = chat.history;
+  // Given as a signal, it changes the attribute without drawing the list again.
+  const busy = useComputed(() => older.loading.value || newer.loading.value);
   const onFocusIn = ({ target }: FocusEvent) =>
     setFocused((target as Element).closest<HTMLElement>(".message")?.dataset.id);
   return (
@@ -54,7 +55,7 @@ export function MessageList({ chat, companion, messages, unsent, marked, ...hand
       role="log"
       class={classes("", { selecting: handling.selection })}
       aria-label={t().chat.messages}
-      aria-busy={older.loading.value || newer.loading.value}
+      aria-busy={busy}
       onFocusIn={onFocusIn}
     >
       {rows}
@@ -62,29 +63,13 @@ export function MessageList({ chat, companion, messages, unsent, marked, ...hand
   );
 }
 
-function Divider({ at }: { at: string }) {
-  return (
-    <time class="divider" dateTime={at}>
-      {formatMoment(new Date(at))}
-    </time>
-  );
-}
-
-function NotSent({ message, outbox }: { message: Unsent; outbox: Outbox }) {
-  const text = t().chat;
-  const { problem } = message;
-  return (
-    <div class="not-sent">
-      <span>
-        {text.notSent}
-        {problem && problem.code !== "no_answer" && ` · ${explain(problem)}`}
-      </span>
-      <button type="button" onClick={() => outbox.drop(message.id)}>
-        {text.discard}
-      </button>
-      <button type="button" onClick={() => outbox.send(message)}>
-        {text.sendAgain}
-      </button>
-    </div>
-  );
+class Divider extends Steady<{ at: string }> {
+  render() {
+    const { at } = this.props;
+    return (
+      <time class="divider" dateTime={at}>
+        {formatMoment(new Date(at))}
+      </time>
+    );
+  }
 }

@@ -1,20 +1,24 @@
-import { ArrowDown } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Companion } from "../../api/types";
 import { t } from "../../i18n";
+import { BACKGROUNDS, chatLook, known, pictureUrl } from "../../shell/look";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
+import { classes } from "../../ui/classes";
 import { Notice } from "../../ui/Notice";
 import { Spinner } from "../../ui/Progress";
 import { Pending, State } from "../../ui/State";
-import { DraftBubble } from "./Bubble";
+import { DraftBubble } from "./bubble/DraftBubble";
+import type { Handling } from "./bubble/Handle";
+import { Versions } from "./bubble/Versions";
 import type { Chat } from "./chat";
-import type { Handling } from "./Handle";
+import { FloatingButtons } from "./FloatingButtons";
 import type { History } from "./history";
 import { MessageList } from "./MessageList";
 import type { Side } from "./pages";
-import { ReplyButton, ReplyNotice } from "./ReplyStatus";
+import { ReplyNotice } from "./ReplyStatus";
+import { useReading } from "./useReading";
 import { useScroll } from "./useScroll";
 
 const MARKED_MS = 2500;
@@ -32,6 +36,7 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
   const { history } = chat;
   const text = t().chat;
   const scroll = useScroll(history);
+  useReading(chat, scroll.atBottom);
   const arrival = chat.arrival.value;
   const [marked, mark] = useState<typeof arrival>(null);
   useLayoutEffect(() => {
@@ -50,8 +55,12 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
   // What is happening now is shown only after the latest message, never after an old one.
   const live = history.reachesLatest.value;
   const unsent = live ? chat.outbox.items.value : [];
+  const { avatar, background_picture: picture, background: chosen } = chatLook(chat.slug);
+  const background = known(BACKGROUNDS, chosen);
+  const patterned = picture || background !== BACKGROUNDS[0];
   return (
-    <div class="transcript">
+    <div class={classes(`transcript background-${background}`, { patterned })}>
+      {picture && <img class="chat-picture" src={pictureUrl(picture)} alt="" decoding="async" />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it */}
       <div class="scroller" tabIndex={0} {...scroll.bindings}>
         <div class="scroller-content">
@@ -60,7 +69,9 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
           )}
           {messages?.length === 0 && unsent.length === 0 && (
             <State
-              picture={<Avatar name={companion.name} slug={companion.slug} size="large" />}
+              picture={
+                <Avatar name={companion.name} slug={companion.slug} size="large" picture={avatar} />
+              }
               title={text.empty(companion.name)}
               text={text.emptyText}
             />
@@ -77,6 +88,7 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
           <Beyond history={history} side="newer" />
           {live && (
             <>
+              {unsent.length === 0 && <Versions chat={chat} />}
               <DraftBubble
                 replies={chat.replies}
                 companion={companion}
@@ -88,19 +100,12 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
           )}
         </div>
       </div>
-      <div class="floating">
-        {live && !handling.selection && <ReplyButton chat={chat} />}
-        {!scroll.atBottom.value && (
-          <button
-            type="button"
-            class="icon-button to-latest"
-            aria-label={text.toLatest}
-            onClick={onLatest}
-          >
-            <ArrowDown size={20} />
-          </button>
-        )}
-      </div>
+      <FloatingButtons
+        chat={chat}
+        atBottom={scroll.atBottom}
+        selecting={!!handling.selection}
+        onLatest={onLatest}
+      />
     </div>
   );
 }

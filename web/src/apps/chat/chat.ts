@@ -5,8 +5,9 @@ import { asProblem, type Problem } from "../../api/problem";
 import type { Posted } from "./composer/courier";
 import { Outbox } from "./composer/outbox";
 import { History } from "./history";
-import { type Absence, fetchAround, locate } from "./pages";
+import { type Absence, fetchAround, fetchBeside, locate } from "./pages";
 import { Replies } from "./replies";
+import { readyToShow } from "./text/loading";
 
 const SEND_TIMEOUT_MS = 20_000;
 
@@ -26,6 +27,10 @@ export class Chat {
   readonly arrival = signal<{ order: string | null } | null>(null);
   /** Why the message that was asked for is not shown. */
   readonly absence = signal<Absence | null>(null);
+  /** The id of the message whose quote the user has followed, and may want to return to. */
+  readonly cameFrom = signal<string | null>(null);
+  /** The id of the message whose picture fills the screen. */
+  readonly viewing = signal<string | null>(null);
 
   /** Events that came during a load. Its answer may be older, so they are applied again. */
   private sinceLoad: ChatEvent[] | null = null;
@@ -58,7 +63,19 @@ export class Chat {
     if (moves) this.seek({ id: messageId });
   }
 
+  leave(): void {
+    this.viewing.value = null;
+    this.cameFrom.value = null;
+    this.history.narrow();
+  }
+
+  followQuote(quoted: string, quoting: string): void {
+    this.cameFrom.value = quoting;
+    this.open(quoted);
+  }
+
   toLatest(): void {
+    this.cameFrom.value = null;
     this.jumped = false;
     this.absence.value = null;
     if (this.goal || !this.history.reachesLatest.value) this.seek({});
@@ -66,9 +83,14 @@ export class Chat {
   }
 
   private seek(goal: Goal): void {
+    const held = this.history.find(goal.id);
+    if (held && !this.sinceLoad) {
+      this.goal = null;
+      this.arrival.value = { order: held.order };
+      return;
+    }
     this.goal = goal;
-    const held = this.history.messages.value;
-    if (goal.id && !held?.some(({ id }) => id === goal.id)) this.history.startFrom(null);
+    if (goal.id && !held) this.history.startFrom(null);
     void this.load();
   }
 
@@ -81,13 +103,13 @@ export class Chat {
       const [found, replies] = await Promise.all([this.fetchWindow(), this.replies.fetch()]);
       if (this.sinceLoad !== events) return;
       batch(() => {
-        this.history.startFrom(found.stretch);
         if (this.goal) {
           this.goal = null;
           this.history.place = found.order;
           this.arrival.value = { order: found.order };
           this.absence.value = found.absence;
         }
+        this.history.startFrom(found.stretch);
         this.replies.set(replies);
         for (const message of found.stretch.messages) this.outbox.drop(message.id);
         for (const event of events) this.apply(event);
@@ -107,9 +129,11 @@ export class Chat {
     const { goal } = this;
     const target = goal?.id ? await locate(this.slug, goal.id) : null;
     const absence = typeof target === "string" ? target : null;
-    const sought = typeof target === "string" ? null : (target?.order ?? null);
-    const order = goal ? sought : this.history.place;
-    return { stretch: await fetchAround(this.slug, order), order, absence };
+    const sought = typeof target === "string" ? null : target;
+    const order = goal ? (sought?.order ?? null) : this.history.place;
+    const stretch = await (sought ? fetchBeside(this.slug, sought) : fetchAround(this.slug, order));
+    await readyToShow(stretch.messages);
+    return { stretch, order, absence };
   }
 
   /** The event stream says that any text that the device holds may be gone. */
@@ -121,12 +145,22 @@ export class Chat {
 
   /** These messages are gone for certain; the server is asked about the rest. */
   removed(gone: string[]): void {
-    const ids = new Set(gone);
     this.refreshes++;
     this.history.distrustPages();
-    if (ids.size > 0) this.history.remove(({ id }) => ids.has(id));
+    if (gone.length > 0) this.history.remove(gone);
     void this.load();
     void this.outbox.recheck();
+  }
+
+  /** Shows another version of a reply. */
+  async choose(id: number, version: number): Promise<void> {
+    const params = { path: { slug: this.slug, id } };
+    const call = api.POST("/api/companions/{slug}/replies/{id}/choose", {
+      params,
+      body: { version },
+    });
+    await answer(call);
+    await this.load();
   }
 
   connected(resumed: boolean): void {
@@ -151,8 +185,11 @@ export class Chat {
         if (endsDraft) draft.value = null;
         break;
       }
+      case "changed":
+        this.history.replace(event.message);
+        break;
       case "withdrawn":
-        this.history.remove(({ role, reply_id }) => role !== "user" && reply_id === event.reply_id);
+        this.history.withdraw(event.reply_id);
         break;
       case "reply":
         this.replies.change(event.reply);

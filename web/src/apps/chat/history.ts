@@ -2,8 +2,21 @@ import { batch, computed, signal } from "@preact/signals";
 import { asProblem, type Problem } from "../../api/problem";
 import type { Message } from "../../api/types";
 import { fetchPage, type Side, type Stretch } from "./pages";
+import { around, slices } from "./portions";
+import { readyToShow } from "./text/loading";
 
-const MOST_HELD = 300;
+const MOST_HELD = 200;
+const QUOTED_CHARACTERS = 140;
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+/** Quotes of what goes, go with it. */
+function without(messages: Message[], ids: string[]): Message[] {
+  const gone = new Set(ids);
+  return messages
+    .filter(({ id }) => !gone.has(id))
+    .map((one) => (one.quote && gone.has(one.quote.id) ? { ...one, quote: null } : one));
+}
 
 /** One end of the window. */
 export class Edge {
@@ -25,20 +38,33 @@ export class History {
 
   /** Counts the times that a page on its way became worthless. */
   private era = 0;
-  /** Changes since the newer page was asked for, which that page may not know of. */
-  private late: (() => void)[] = [];
+  /** For each page on its way, the changes since it was asked for, which it may not know of. */
+  private readonly late = new Set<(() => void)[]>();
 
   constructor(private readonly slug: string) {}
 
+  /** Takes as much of the stretch as lies near `place`. */
   startFrom(stretch: Stretch | null): void {
     this.distrustPages();
+    const near = stretch && around(stretch, this.place);
     batch(() => {
-      this.messages.value = stretch?.messages ?? null;
+      this.messages.value = near && this.reusing(near.messages);
       for (const side of ["older", "newer"] as const) {
-        this[side].cursor.value = stretch?.[side] ?? null;
+        this[side].cursor.value = near?.[side] ?? null;
         this[side].problem.value = null;
       }
     });
+  }
+
+  /** Lets go of what is far from `place`, so that coming back is quick. */
+  narrow(): void {
+    const messages = this.messages.value;
+    const [older, newer] = [this.older.cursor.value, this.newer.cursor.value];
+    if (messages) this.startFrom({ messages, older, newer });
+  }
+
+  find(id: string | null | undefined): Message | undefined {
+    return this.messages.value?.find((message) => message.id === id);
   }
 
   distrustPages(): void {
@@ -53,39 +79,82 @@ export class History {
 
   /** A message beyond an open end is left for its page, so that it never hides a gap. */
   add(message: Message): void {
-    if (this.newer.loading.value) this.late.push(() => this.add(message));
-    if (this.covers(message.order)) batch(() => this.merge([message]));
+    this.apply(() => this.covers(message.order) && this.merge([message]));
   }
 
-  remove(isGone: (message: Message) => boolean): void {
-    if (this.newer.loading.value) this.late.push(() => this.remove(isGone));
-    this.messages.value &&= this.messages.value.filter((message) => !isGone(message));
+  remove(ids: string[]): void {
+    this.amend((messages) => without(messages, ids));
   }
 
-  /** Loads the next page on one side, and shows it once `ready` has resolved. */
+  withdraw(replyId: number): void {
+    this.amend((messages) => {
+      const ids = messages.filter(({ reply_id }) => reply_id === replyId).map(({ id }) => id);
+      return without(messages, ids);
+    });
+  }
+
+  /** Puts a message's new state in place of the old, in quotes of it too. */
+  replace(changed: Message): void {
+    const text = [...changed.text].slice(0, QUOTED_CHARACTERS).join("");
+    this.amend((messages) =>
+      messages.map((one) => {
+        if (one.id === changed.id) return changed;
+        return one.quote?.id === changed.id ? { ...one, quote: { ...one.quote, text } } : one;
+      }),
+    );
+  }
+
+  amend(change: (messages: Message[]) => Message[]): void {
+    this.apply(() => {
+      this.messages.value &&= change(this.messages.value);
+    });
+  }
+
+  /** Loads the next page on one side, and shows it slice by slice, each once `ready` resolves. */
   async extend(side: Side, ready?: () => Promise<void>): Promise<void> {
     const { cursor, loading, problem } = this[side];
-    const [from, era] = [cursor.value, this.era];
+    const era = this.era;
+    let from = cursor.value;
     if (!from || loading.value) return;
     loading.value = true;
     problem.value = null;
-    if (side === "newer") this.late = [];
+    const late: (() => void)[] = [];
+    this.late.add(late);
     try {
       const page = await fetchPage(this.slug, side, from);
-      await ready?.();
-      // After a reload or a trim, this page would leave a gap or bring back what was removed.
-      if (era !== this.era || from !== cursor.value) return;
-      batch(() => {
-        cursor.value = page.next;
-        loading.value = false;
-        this.merge(page.messages);
-        if (side === "newer") for (const change of this.late.splice(0)) change();
-      });
+      await readyToShow(page.messages);
+      for (const slice of slices(page, side)) {
+        await nextTask();
+        await ready?.();
+        // After a reload or a trim, this page would leave a gap or bring back what was removed.
+        if (era !== this.era || from !== cursor.value) return;
+        from = slice.next;
+        batch(() => {
+          cursor.value = slice.next;
+          this.merge(slice.messages);
+          for (const change of late) change();
+        });
+      }
     } catch (error) {
       if (era === this.era) problem.value = asProblem(error);
     } finally {
+      this.late.delete(late);
       loading.value = false;
     }
+  }
+
+  private apply(change: () => void): void {
+    for (const changes of this.late) changes.push(change);
+    batch(change);
+  }
+
+  /** A message that has not changed stays the same object, and so is not drawn again. */
+  private reusing(messages: Message[]): Message[] {
+    const held = new Map(this.messages.value?.map((one) => [one.id, one]));
+    return messages.map((one) => {
+      const old = held.get(one.id);
+      return old && JSON.stringify(old) === JSON.stringify(one) ? old : one;
+    });
   }
 
   private merge(added: Message[]): void {

@@ -11,6 +11,11 @@ export type Side = "older" | "newer";
 /** Messages with no gap, oldest first, and the cursor of what lies beyond each end, if any does. */
 export type Stretch = { messages: Message[] } & Record<Side, string | null>;
 
+export interface Page {
+  messages: Message[];
+  next: string | null;
+}
+
 export async function fetchPage(slug: string, side: Side, from?: string, limit = PAGE_SIZE) {
   const query = side === "older" ? { cursor: from, limit } : { after: from, limit };
   const { items, next } = await answer(
@@ -27,6 +32,16 @@ export async function fetchAround(slug: string, order: string | null): Promise<S
   const after = order ? await fetchPage(slug, "newer", order) : { messages: [], next: null };
   const upTo = await fetchPage(slug, "older", after.messages[0]?.order);
   return { messages: [...upTo.messages, ...after.messages], older: upTo.next, newer: after.next };
+}
+
+/** The same for a message at hand, whose two sides can be asked for at once. */
+export async function fetchBeside(slug: string, message: Message): Promise<Stretch> {
+  const [before, after] = await Promise.all([
+    fetchPage(slug, "older", message.order, PAGE_SIZE / 2),
+    fetchPage(slug, "newer", message.order, PAGE_SIZE / 2),
+  ]);
+  const messages = [...before.messages, message, ...after.messages];
+  return { messages, older: before.next, newer: after.next };
 }
 
 export type Absence = "erased" | "trashed" | "missing";

@@ -9,6 +9,7 @@ const ACTIONS = {
   now: "/api/companions/{slug}/reply",
   stop: "/api/companions/{slug}/reply/stop",
   retry: "/api/companions/{slug}/reply/retry",
+  regenerate: "/api/companions/{slug}/reply/regenerate",
 } as const;
 
 /** A reply that the user stopped after its first words is incomplete, with no problem. */
@@ -31,6 +32,8 @@ export class Replies {
   readonly latest = computed(() => this.items.value.at(-1));
   readonly writing = computed(() => this.items.value.find((reply) => reply.state === "writing"));
   readonly waiting = computed(() => this.items.value.find((reply) => reply.state === "waiting"));
+  /** The latest reply, unless one is under way. */
+  readonly ended = computed(() => (this.items.value.some(isOpen) ? undefined : this.latest.value));
 
   private changes = 0;
   private typedAt = 0;

@@ -46,7 +46,7 @@ export function useScroll(history: History) {
   }
 
   function keepPlace(view: HTMLElement): void {
-    const shift = shiftOf(last.anchors);
+    const shift = shiftOf(last.anchors, last.scrollTop);
     if (shift === undefined) {
       const row = history.place && rowAt(view, history.place);
       if (row) view.scrollTop = row.offsetTop - MARGIN_PX;

@@ -2,12 +2,17 @@ import { Eraser, Trash2, UnfoldVertical, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../../i18n";
 import { formatNumber } from "../../../i18n/format";
+import { lazy } from "../../../shell/lazy";
 import { ProblemNotice } from "../../../ui/Notice";
 import { useAction } from "../../../ui/useAction";
 import type { Chat } from "../chat";
 import type { Selection } from "../selection";
-import { EraseMessages } from "./EraseMessages";
+import "./selection.css";
 import { trashMessages } from "./removal";
+
+const EraseMessages = lazy(() => import("./EraseMessages").then((file) => file.EraseMessages), {
+  quiet: true,
+});
 
 interface Props {
   selection: Selection;

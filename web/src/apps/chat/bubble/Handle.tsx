@@ -1,7 +1,6 @@
-import { Ellipsis } from "lucide-preact";
-import type { Message } from "../../api/types";
-import { t } from "../../i18n";
-import type { Selection } from "./selection";
+import type { Message } from "../../../api/types";
+import { t } from "../../../i18n";
+import type { Selection } from "../selection";
 import "./handle.css";
 
 export interface Handling {
@@ -52,8 +51,6 @@ export function Handle(props: Handling & { message: Message; tabStop: boolean })
       aria-describedby={bubbleId(message.id)}
       aria-haspopup="dialog"
       onClick={() => props.onMenu(message.id)}
-    >
-      <Ellipsis size={18} />
-    </button>
+    />
   );
 }
