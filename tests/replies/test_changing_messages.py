@@ -111,7 +111,12 @@ def test_a_bubble_says_whether_it_is_a_highlight(phone):
         kept = phone.add("/highlights", message="day")
 
         assert events.until("changed")["message"]["highlight"] == kept["id"]
-    phone.delete(f"/highlights/{kept['id']}")
+        phone.delete(f"/highlights/{kept['id']}")
+        assert events.until("changed")["message"]["highlight"] is None
+        phone.post("/restore", things=[kept["id"]]).raise_for_status()
+        assert events.until("changed")["message"]["highlight"] == kept["id"]
+        phone.delete(f"/highlights/{kept['id']}", erase=True)
+        assert events.until("changed")["message"]["highlight"] is None
     assert phone.get("/messages/day")["highlight"] is None
 
 

@@ -33,7 +33,7 @@ def move(database: Database, companion: Companion, picked: Picked, *, trashed: b
             seqs = removing.set_trashed(db, companion, share.messages, trashed=trashed)
             resting = settling.with_dependants(db, [*share.things, *things.on_messages(db, seqs)])
             if resting:
-                removing_things.set_trashed(db, share.things, trashed=trashed)
+                removing_things.set_trashed(db, companion, share.things, trashed=trashed)
                 settling.settle(db, companion, resting)
                 core_memory.rewrite(db, companion.id)
             if trashed:

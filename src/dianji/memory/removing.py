@@ -4,18 +4,21 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import delete, select, update
 
+from dianji.chat import rewriting
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.memory import indexing, keeping, lines, settling, things, time_line
 from dianji.memory.tables import sources, spent
 from dianji.memory.tables import things as rows
+from dianji.memory.things import Thing
 
 
-def set_trashed(db: Db, seqs: Collection[int], *, trashed: bool) -> None:
+def set_trashed(db: Db, companion: Companion, seqs: Collection[int], *, trashed: bool) -> None:
     """Settle them afterwards."""
     these = rows.c.seq.in_(seqs), rows.c.trashed_at.is_(None) == trashed
     db.execute(update(rows).where(*these).values(trashed_at=db.now if trashed else None))
+    _tell_bubbles(db, companion, things.by_seq(db, seqs).values())
 
 
 def erase(db: Db, companion: Companion, seqs: Iterable[int]) -> set[int]:
@@ -34,5 +37,13 @@ def erase(db: Db, companion: Companion, seqs: Iterable[int]) -> set[int]:
     indexing.remove(db, companion, list(going))
     db.execute(delete(rows).where(rows.c.seq.in_(going)))
     settling.settle(db, companion, (), left_lines=keys)
+    _tell_bubbles(db, companion, going.values())
     scrub_afterwards(db)
     return set(going)
+
+
+def _tell_bubbles(db: Db, companion: Companion, some: Iterable[Thing]) -> None:
+    """A bubble shows whether its message is highlighted."""
+    for thing in some:
+        if thing.kind == "highlight":
+            rewriting.announce(db, companion, thing.content.about[0])
