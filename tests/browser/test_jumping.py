@@ -4,14 +4,15 @@ from playwright.sync_api import expect
 from tests.support.phone import lines
 from tests.support.scripted_model import PAUSE
 
-MOST_SHOWN = 300
+MOST_SHOWN = 200
 # Scrolls to one end, waits for the window to slide, and answers how far the view then moved.
 SLIDE = """async (view, down) => {
     const end = () => [...view.querySelectorAll(".bubble")].at(down ? -1 : 0);
     view.scrollTop = down ? view.scrollHeight : 0;
     const bubble = end();
     const top = bubble.getBoundingClientRect().top;
-    while (end() === bubble) await new Promise(requestAnimationFrame);
+    const busy = () => view.querySelector("[role=log]").ariaBusy === "true";
+    while (end() === bubble || busy()) await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
     return bubble.getBoundingClientRect().top - top;
 }"""
@@ -124,7 +125,7 @@ def test_a_visit_to_another_screen_keeps_the_place(device, ann):
     tab = device.open_chat("ann")
     tab.bubble(line(965)).scroll_into_view_if_needed()
     expect(tab.button("Go to the latest")).to_be_visible()
-    tab.press("Settings")
+    tab.press("Memory")
     tab.press("Back")
 
     expect(tab.bubble(line(965))).to_be_in_viewport()

@@ -106,7 +106,7 @@ def test_why_shows_what_the_prompt_held_and_leads_there(device, ann, model):
 
     tab.press("My tortoise is called")
     expect(tab.bubble("My tortoise is called Bartholomew")).to_be_in_viewport()
-    tab.press("Back")
+    tab.page.go_back()
     expect(tab.bubble("Bartholomew, of course")).to_be_in_viewport()
 
 

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Companion } from "../../api/types";
 import { t } from "../../i18n";
-import { BACKGROUNDS, chatLook, known, pictureUrl } from "../../shell/look";
+import { BACKGROUNDS, chatLook, known, pictureUrl, stickers } from "../../shell/look";
 import { Avatar } from "../../ui/Avatar";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
@@ -37,6 +37,7 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
   const text = t().chat;
   const scroll = useScroll(history);
   useReading(chat, scroll.atBottom);
+  useEffect(() => chat.checkStickers(stickers.value), [stickers.value]);
   const arrival = chat.arrival.value;
   const [marked, mark] = useState<typeof arrival>(null);
   useLayoutEffect(() => {

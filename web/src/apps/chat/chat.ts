@@ -2,6 +2,7 @@ import { batch, signal } from "@preact/signals";
 import { answer, api, ofCompanion } from "../../api/client";
 import type { ChatEvent } from "../../api/events";
 import { asProblem, type Problem } from "../../api/problem";
+import type { Message } from "../../api/types";
 import type { Posted } from "./composer/courier";
 import { Outbox } from "./composer/outbox";
 import { History } from "./history";
@@ -161,6 +162,13 @@ export class Chat {
     });
     await answer(call);
     await this.load();
+  }
+
+  /** A bubble whose sticker is not among these must go back to showing its name. */
+  checkStickers(known: { id: string }[]): void {
+    const lost = ({ kind, picture }: Message) =>
+      kind === "sticker" && picture && !known.some(({ id }) => id === picture.id);
+    if (this.history.messages.value?.some(lost)) void this.load();
   }
 
   connected(resumed: boolean): void {

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Message } from "../../../api/types";
 import { t } from "../../../i18n";
 import { pictureUrl } from "../../../shell/look";
+import { useBackCloses } from "../../../ui/useBackCloses";
 import { altText } from "../bubble/Picture";
 import type { Chat } from "../chat";
 import { useZoom } from "./useZoom";
@@ -21,19 +22,6 @@ export function Viewer({ chat }: { chat: Chat }) {
   return <FullScreen message={message} picture={message.picture} onClose={close} />;
 }
 
-/** A step in the browser's history, so that going back closes the viewer and not the chat. */
-function useBackToClose(onClose: () => void): void {
-  useLayoutEffect(() => {
-    const viewer = Math.random();
-    history.pushState({ ...history.state, viewer }, "");
-    addEventListener("popstate", onClose);
-    return () => {
-      removeEventListener("popstate", onClose);
-      if (history.state?.viewer === viewer) history.back();
-    };
-  }, []);
-}
-
 interface Props {
   message: Message;
   picture: NonNullable<Message["picture"]>;
@@ -45,7 +33,7 @@ function FullScreen({ message, picture, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [full, setFull] = useState<"loaded" | "failed">();
   const { bindings, transform, zoomed, toggle } = useZoom(picture);
-  useBackToClose(onClose);
+  useBackCloses(onClose);
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
