@@ -1,6 +1,8 @@
 import { defineConfig } from "vite";
+import { earlyScript, serviceWorker } from "./scripts/plugins.mjs";
 
 export default defineConfig({
+  plugins: [earlyScript(), serviceWorker()],
   build: {
     outDir: "../src/dianji/static",
     emptyOutDir: true,

@@ -29,7 +29,12 @@ class Device:
     def __init__(self, browser, server, **options):
         self.server = server
         self.faults = []
-        defaults = {"viewport": {"width": 390, "height": 844}, "locale": "en-GB"}
+        defaults = {
+            "viewport": {"width": 390, "height": 844},
+            "locale": "en-GB",
+            # A worker would fetch the whole app for each test, and hide requests from `route`.
+            "service_workers": "block",
+        }
         self.context = browser.new_context(base_url=server.url, **defaults | options)
         self.context.set_default_timeout(15_000)
         self.context.on("console", self._note)
@@ -134,8 +139,9 @@ class Tab:
         self.press("Sign in")
 
     def switch_to(self, name):
-        self.page.get_by_title("Switch companion").click()
-        self.page.get_by_role("dialog").get_by_role("button", name=name).click()
+        """Picks a row of the conversation list."""
+        self.page.evaluate("location.hash = '/chats'")
+        self.page.get_by_label("Chats").get_by_role("button", name=name).click()
 
     def set_hidden(self, hidden):
         """Headless Chromium never hides a tab, so tell the page what a locked phone would."""

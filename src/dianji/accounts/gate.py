@@ -19,7 +19,10 @@ from dianji.core.errors import Forbidden, Problem, Unauthorized
 from dianji.core.parts import part
 from dianji.core.problems import as_problem, respond
 
-PUBLIC = re.compile(r"/|/assets/[^/]+|/health|/api/setup(/check)?|/api/sign-in(/link)?")
+PUBLIC = re.compile(
+    r"/|/(assets|icons)/[^/]+|/sw\.js|/manifest\.webmanifest"
+    r"|/health|/api/setup(/check)?|/api/sign-in(/link)?"
+)
 
 
 class Callers:

@@ -32,11 +32,31 @@ def page(request: Request) -> Response:
     return _file(request, STATIC / "index.html", "no-cache")
 
 
+@router.api_route("/sw.js", methods=["GET", "HEAD"])
+def service_worker(request: Request) -> Response:
+    """At the root, because a worker only controls the pages at or below its own address."""
+    return _file(request, STATIC / "sw.js", "no-cache")
+
+
+@router.api_route("/manifest.webmanifest", methods=["GET", "HEAD"])
+def manifest(request: Request) -> Response:
+    return _file(request, STATIC / "manifest.webmanifest", "no-cache")
+
+
+@router.api_route("/icons/{name}", methods=["GET", "HEAD"])
+def icon(request: Request, name: str) -> Response:
+    return _file(request, _find("icons", name), "public, max-age=86400")
+
+
 @router.api_route("/assets/{name}", methods=["GET", "HEAD"])
 def asset(request: Request, name: str) -> Response:
-    for path in (STATIC / "assets").iterdir():
+    return _file(request, _find("assets", name), "public, max-age=31536000, immutable")
+
+
+def _find(folder: str, name: str) -> Path:
+    for path in (STATIC / folder).iterdir():
         if path.name == name:
-            return _file(request, path, "public, max-age=31536000, immutable")
+            return path
     raise NotFound("not_found", "There is no such file.")
 
 

@@ -59,6 +59,7 @@ export class EventStream {
     document.addEventListener("visibilitychange", this.connect, options);
     addEventListener("pageshow", (event) => event.persisted && this.connect(), options);
     addEventListener("online", this.connect, options);
+    addEventListener("offline", this.connect, options);
     addEventListener("pagehide", this.disconnect, options);
     this.connect();
   }

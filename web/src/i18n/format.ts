@@ -1,6 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { language, t } from "./index";
 
+const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 export function browserTimeZone(): string {
@@ -29,6 +30,7 @@ function formatter(options: Intl.DateTimeFormatOptions, inLocale = locale.value)
 const formats = computed(() => ({
   calendar: formatter({ year: "numeric", month: "numeric", day: "numeric" }, "en"),
   time: formatter({ timeStyle: "short" }),
+  today: formatter({ weekday: "long", month: "long", day: "numeric" }),
   weekday: formatter({ weekday: "long" }),
   thisYear: formatter({ month: "short", day: "numeric" }),
   otherYear: formatter({ year: "numeric", month: "short", day: "numeric" }),
@@ -43,11 +45,15 @@ function calendarDay(moment: Date): { year: number; day: number } {
 
 // A chat stays open for days, and "Today" must turn into "Yesterday".
 const clock = signal(new Date());
-const currentDay = computed(() => calendarDay(clock.value).day);
+/** Counted from 1970. */
+export const currentDay = computed(() => calendarDay(clock.value).day);
+let nextTick: number | undefined;
 function tick(): void {
   clock.value = new Date();
+  clearTimeout(nextTick);
+  nextTick = setTimeout(tick, MINUTE_MS - (Date.now() % MINUTE_MS));
 }
-setInterval(tick, 60_000);
+tick();
 document.addEventListener("visibilitychange", tick);
 
 function dayName(moment: Date): string {
@@ -63,6 +69,22 @@ function dayName(moment: Date): string {
 
 export const formatMoment = (moment: Date) =>
   `${dayName(moment)} ${formats.value.time.format(moment)}`;
+
+/** The time if it is today, or else the day. */
+export const formatBriefly = (moment: Date) =>
+  calendarDay(moment).day === currentDay.value
+    ? formats.value.time.format(moment)
+    : dayName(moment);
+
+// Chinese runs the weekday into the date.
+export const formatToday = () => formats.value.today.format(clock.value).replace("日星", "日 星");
+
+/** The time now, and apart from it "AM" or "PM" where those are used. */
+export function formatClock(): { time: string; period?: string } {
+  const parts = formats.value.time.formatToParts(clock.value);
+  const part = (type: string) => parts.find((one) => one.type === type)?.value;
+  return { time: `${part("hour")}:${part("minute")}`, period: part("dayPeriod") };
+}
 
 export const formatNumber = (number: number) => number.toLocaleString(locale.value);
 

@@ -7,6 +7,7 @@ import { composer } from "./composer";
 import { looks } from "./looks";
 import { model } from "./model";
 import { settings } from "./settings";
+import { shell } from "./shell";
 import { welcome } from "./welcome";
 
 export type Language = "en" | "zh";
@@ -16,6 +17,7 @@ export const language = signal<Language>(navigator.language.startsWith("zh") ? "
 // In each of these files the Chinese has the type of the English, so neither can lack a string.
 const stringsIn = (code: Language) => ({
   common: common[code],
+  shell: shell[code],
   welcome: welcome[code],
   chat: chat[code],
   actions: actions[code],
@@ -38,5 +40,4 @@ export function explain({ code, detail }: { code: string; detail: string }): str
 
 effect(() => {
   document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
-  document.title = t().common.appName;
 });

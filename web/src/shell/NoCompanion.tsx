@@ -1,4 +1,4 @@
-import { Settings, UserRoundPlus, UserRoundSearch } from "lucide-preact";
+import { UserRoundPlus, UserRoundSearch } from "lucide-preact";
 import { TrashedCompanions, useCompanionTrash } from "../apps/settings/TrashScreen";
 import { t } from "../i18n";
 import { Button } from "../ui/Button";
@@ -7,6 +7,7 @@ import { State } from "../ui/State";
 import { useAction } from "../ui/useAction";
 import { addSample } from "./companions";
 import { go, replace } from "./route";
+import { Screen } from "./Screen";
 import type { SignedIn } from "./signedIn";
 
 /** For an account with no companion, and for an address whose `slug` names none, or none now. */
@@ -20,40 +21,27 @@ export function NoCompanion({ signedIn, slug }: { signedIn: SignedIn; slug?: str
   const Picture = slug ? UserRoundSearch : UserRoundPlus;
   const why = restorable ? text.inTrash : text.unknown;
   return (
-    <main class="screen">
-      <header class="bar">
-        <h1 class="bar-name">{t().common.appName}</h1>
-        <button
-          type="button"
-          class="icon-button"
-          aria-label={t().settings.title}
-          onClick={() => go("/settings")}
-        >
-          <Settings size={22} />
-        </button>
-      </header>
-      <div class="page">
-        <State picture={<Picture size={32} />} {...(slug ? why : text.none)}>
-          <div class="stack ways-on">
-            <TrashedCompanions signedIn={signedIn} items={named} />
-            {others && (
-              <Button primary={!restorable} onClick={() => replace("/")}>
-                {t().common.toChat}
-              </Button>
-            )}
-            <Button primary={!others && !restorable} onClick={() => go("/new-companion")}>
-              {t().settings.newCompanion}
+    <Screen title={t().common.appName} parent="/">
+      <State picture={<Picture size={32} />} {...(slug ? why : text.none)}>
+        <div class="stack ways-on">
+          <TrashedCompanions signedIn={signedIn} items={named} />
+          {others && (
+            <Button primary={!restorable} onClick={() => replace("/chat")}>
+              {t().common.toChat}
             </Button>
-            {!others && (
-              <Button busy={sample.busy} onClick={sample.run}>
-                {text.addSample}
-              </Button>
-            )}
-            <ProblemNotice problem={sample.problem} />
-          </div>
-        </State>
-        {!others && !restorable && <TrashedCompanions signedIn={signedIn} items={trash} />}
-      </div>
-    </main>
+          )}
+          <Button primary={!others && !restorable} onClick={() => go("/settings/new")}>
+            {t().settings.newCompanion}
+          </Button>
+          {!others && (
+            <Button busy={sample.busy} onClick={sample.run}>
+              {text.addSample}
+            </Button>
+          )}
+          <ProblemNotice problem={sample.problem} />
+        </div>
+      </State>
+      {!others && !restorable && <TrashedCompanions signedIn={signedIn} items={trash} />}
+    </Screen>
   );
 }

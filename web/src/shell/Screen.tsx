@@ -17,18 +17,24 @@ export function BackButton({ parent }: { parent: string }) {
   );
 }
 
+/** A bar's title. It takes the focus, which tells a screen reader that the screen has changed. */
+export function Title({ children }: { children: string }) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
+  return (
+    <h1 ref={heading} class="bar-title truncate" tabIndex={-1}>
+      {children}
+    </h1>
+  );
+}
+
 /** A scrolling page under a bar with a title and a way back. */
 export function Screen(props: { title: string; parent: string; children: ComponentChildren }) {
-  const heading = useRef<HTMLHeadingElement>(null);
-  // Tells a screen reader that the screen has changed.
-  useEffect(() => heading.current?.focus(), []);
   return (
     <main class="screen">
       <header class="bar">
         <BackButton parent={props.parent} />
-        <h1 ref={heading} class="bar-title truncate" tabIndex={-1}>
-          {props.title}
-        </h1>
+        <Title>{props.title}</Title>
       </header>
       <div class="page">{props.children}</div>
     </main>

@@ -3,7 +3,9 @@ import { answer, api, onUnauthorized } from "../api/client";
 import type { Account } from "../api/types";
 import { language } from "../i18n";
 import { timeZone } from "../i18n/format";
-import { clear, forget } from "./device";
+import { clear, forget, keysUnder, read, remove, write } from "./device";
+import { forgetKnown, keepKnown, lastKnown } from "./known";
+import { forgetLook } from "./look";
 import { replace } from "./route";
 
 export const account = signal<Account | null>(null);
@@ -12,14 +14,37 @@ export const needsSetup = signal(false);
 export const left = signal<"trashed" | "erased" | null>(null);
 
 const ACCOUNTS = "accounts";
+/** The name of the account whose unsent messages the device may hold. */
+const OWNER = "owner";
+const PATIENCE_MS = 3000;
 
 /** Where the device keeps what belongs to an account. */
 export const folderOf = (name: string) => `${ACCOUNTS}/${name}`;
 
+/** Whether the account is only the last known one, since the server has not answered yet. */
+export let isUnconfirmed = false;
+
+export function forgetUnsent(): void {
+  clear(ACCOUNTS);
+  remove(OWNER);
+  forget();
+}
+
+function keepOnlyUnsent(): void {
+  for (const key of keysUnder(ACCOUNTS)) if (!key.includes("/outbox/")) remove(key);
+}
+
 export function setAccount(next: Account | null): void {
+  isUnconfirmed = false;
+  const before = account.peek() ?? lastKnown("account");
   batch(() => {
+    if (next?.name !== before?.name) forgetLook();
+    if (next?.name !== lastKnown("account")?.name) forgetKnown();
     account.value = next;
-    if (!next) return;
+    if (!next) return keepOnlyUnsent();
+    if ((read(OWNER) ?? next.name) !== next.name) forgetUnsent();
+    write(OWNER, next.name);
+    keepKnown("account", next);
     needsSetup.value = false;
     left.value = null;
     language.value = next.language;
@@ -27,18 +52,28 @@ export function setAccount(next: Account | null): void {
   });
 }
 
-export async function loadAccount(): Promise<boolean> {
+export async function loadAccount(): Promise<void> {
   const before = account.peek();
   const state = await answer(api.GET("/api/sign-in"));
   // A sign-in or an edit that finished meanwhile knows better.
-  if (account.peek() === before) {
-    needsSetup.value = state.needs_setup;
-    setAccount(state.account);
-    // No account is left, so whatever the device keeps belonged to an erased one.
-    if (state.needs_setup) {
-      clear(ACCOUNTS);
-      forget();
-    }
+  if (account.peek() !== before) return;
+  needsSetup.value = state.needs_setup;
+  setAccount(state.account);
+  // No account is left, so whatever the device keeps belonged to an erased one.
+  if (state.needs_setup) forgetUnsent();
+}
+
+/** At the start: who is signed in, or, if the server does not say, who was. */
+export async function findAccount(): Promise<true> {
+  const last = lastKnown("account");
+  const loading = loadAccount();
+  try {
+    const patience = new Promise((_, giveUp) => last && setTimeout(giveUp, PATIENCE_MS));
+    await Promise.race([loading, patience]);
+  } catch (error) {
+    if (!last) throw error;
+    setAccount(last);
+    isUnconfirmed = true;
   }
   return true;
 }
@@ -48,11 +83,9 @@ export async function changeAccount(body: Partial<Omit<Account, "name" | "is_adm
 }
 
 async function forgetAfter(call: Promise<unknown>): Promise<void> {
-  const name = account.value?.name;
   await call;
   setAccount(null);
-  if (name) clear(folderOf(name));
-  forget();
+  forgetUnsent();
   replace("/");
 }
 
@@ -64,5 +97,5 @@ export async function leave(body: { confirm: string; erase: boolean }): Promise<
   await loadAccount();
 }
 
-// Unlike signing out, an expired cookie keeps the unsent messages.
+// Unlike signing out, an expired or revoked cookie keeps the unsent messages.
 onUnauthorized(() => setAccount(null));

@@ -1,7 +1,8 @@
 import type { ComponentType } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Problem } from "../api/problem";
 import { Pending } from "../ui/State";
+import { checkVersion, takeNewVersion } from "./pwa/version";
 
 /**
  * A component whose code is fetched when it is first shown:
@@ -16,15 +17,18 @@ export function lazy<Props extends object>(
   return function Lazy(props: Props) {
     const [problem, setProblem] = useState<Problem>();
     const [, setReady] = useState(false);
-    useEffect(() => {
-      if (Loaded) return;
-      load().then(
-        (component) => {
-          Loaded = component;
-          setReady(true);
-        },
-        () => setProblem(new Problem("no_answer")),
-      );
+    async function fetchCode(): Promise<void> {
+      try {
+        Loaded = await load();
+        setReady(true);
+      } catch {
+        // After an upgrade the old version's files are gone.
+        await checkVersion();
+        if (!takeNewVersion()) setProblem(new Problem("no_answer"));
+      }
+    }
+    useLayoutEffect(() => {
+      if (!Loaded) void fetchCode();
     }, []);
     if (Loaded) return <Loaded {...props} />;
     if (quiet && !problem) return null;

@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { answer, api, ofCompanion } from "../api/client";
 import { asProblem } from "../api/problem";
 import type { ChatLook, ChatLookChange, Look, LookChange, Sticker } from "../api/types";
+import { keepKnown, lastKnown } from "./known";
 
 // The first of each is the default. Their titles are in `t().looks`.
 export const THEMES = ["persimmon", "celadon", "indigo", "blossom", "ink"] as const;
@@ -15,7 +16,7 @@ export function known<Name extends string>(names: readonly [Name, ...Name[]], na
   return names.find((one) => one === name) ?? names[0];
 }
 
-export const DEFAULT_LOOK: Look = {
+const DEFAULT_LOOK: Look = {
   scheme: "system",
   theme: "",
   wallpaper: "",
@@ -27,7 +28,7 @@ export const DEFAULT_LOOK: Look = {
   chats: {},
 };
 
-export const look = signal(DEFAULT_LOOK);
+export const look = signal({ ...DEFAULT_LOOK, ...lastKnown("look") });
 export const stickers = signal<Sticker[]>([]);
 
 export const chatLook = (slug: string): ChatLook => ({
@@ -46,12 +47,14 @@ const latest = { look: 0, stickers: 0 };
 async function take(call: Promise<Look>): Promise<void> {
   const turn = ++latest.look;
   const next = await call;
-  if (turn === latest.look) look.value = next;
+  if (turn !== latest.look) return;
+  look.value = next;
+  keepKnown("look", next);
 }
 
 /** A failure keeps what is known; the next connection loads it again. */
-export function loadLook(): void {
-  take(answer(api.GET("/api/look"))).catch(asProblem);
+export function loadLook(): Promise<unknown> {
+  return take(answer(api.GET("/api/look"))).catch(asProblem);
 }
 
 export function loadStickers(): void {

@@ -1,3 +1,13 @@
+import { signal } from "@preact/signals";
+
+const room = matchMedia("(min-width: 840px)");
+
+/** Whether the conversation list and a chat fit side by side. */
+export const wide = signal(room.matches);
+room.addEventListener("change", () => {
+  wide.value = room.matches;
+});
+
 /** Keeps the frame above the keyboard. On iOS the keyboard shrinks only the visual viewport. */
 export function followViewport(): void {
   const viewport = window.visualViewport;

@@ -1,10 +1,8 @@
 import type { FunctionComponent } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { answer, api, ofCompanion } from "../../api/client";
 import type { Companion } from "../../api/types";
 import { Redirect } from "../../shell/Redirect";
-import { Pending } from "../../ui/State";
-import { useLoad } from "../../ui/useLoad";
+import type { SignedIn } from "../../shell/signedIn";
 import { callsTo } from "./calls";
 import { MemoryContext } from "./context";
 import { ForgetScreen } from "./erasing/ForgetScreen";
@@ -30,18 +28,17 @@ const SCREENS = new Map<string, FunctionComponent>([
   ["trash", TrashScreen],
 ]);
 
-export function MemoryApp({ slug, path }: { slug: string; path: string[] }) {
-  const { data, problem, reload } = useLoad(() =>
-    answer(api.GET("/api/companions/{slug}", ofCompanion(slug))),
-  );
-  if (!data) return <Pending problem={problem} retry={reload} />;
-  return <Screens companion={data} path={path} />;
+interface Props {
+  signedIn: SignedIn;
+  companion: Companion;
+  path: string[];
 }
 
-function Screens({ companion, path }: { companion: Companion; path: string[] }) {
+export function MemoryApp({ signedIn, companion, path }: Props) {
   const { slug } = companion;
+  const calls = useMemo(() => callsTo(slug), [slug]);
   const memory = useMemo(
-    () => ({ slug, companion: { ...companion, name: plainName(companion) }, calls: callsTo(slug) }),
+    () => ({ signedIn, slug, companion: { ...companion, name: plainName(companion) }, calls }),
     [companion],
   );
   const [page = "", id] = path;

@@ -14,15 +14,15 @@ import { memoryPath } from "./paths";
 /** On every screen of the sample companion, so that nobody takes its past for their own. */
 export function SampleLabel() {
   const text = memoryText().sample;
-  const { slug, companion } = useMemory();
+  const { signedIn, slug, companion } = useMemory();
   const [removing, setRemoving] = useState(false);
   if (!companion.is_sample) return null;
 
   async function remove(): Promise<void> {
-    const { items } = await answer(api.GET("/api/companions"));
-    const other = items.find((one) => !one.is_sample);
+    const other = signedIn.companions.value?.find((one) => !one.is_sample);
     await deleteCompanion(slug, { erase: true });
-    replace(other ? memoryPath(other.slug) : "/new-companion");
+    replace(other ? memoryPath(other.slug) : "/settings/new");
+    signedIn.drop(slug);
   }
   return (
     <div class="sample-label">
@@ -45,10 +45,11 @@ export function SampleLabel() {
 
 export function SampleOffer() {
   const text = memoryText().sample;
-  const { companion } = useMemory();
+  const { signedIn, companion } = useMemory();
   const add = useAction(async () => {
-    const { slug } = await answer(api.POST("/api/sample"));
-    go(memoryPath(slug));
+    const sample = await answer(api.POST("/api/sample"));
+    signedIn.keep(sample);
+    go(memoryPath(sample.slug));
   });
   if (companion.is_sample) return null;
   return (

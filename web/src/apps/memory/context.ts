@@ -1,9 +1,11 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Companion } from "../../api/types";
+import type { SignedIn } from "../../shell/signedIn";
 import type { Calls } from "./calls";
 
 interface Memory {
+  signedIn: SignedIn;
   slug: string;
   companion: Companion;
   calls: Calls;

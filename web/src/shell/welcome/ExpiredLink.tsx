@@ -12,7 +12,7 @@ export function ExpiredLink({ kind }: { kind: "setup" | "sign-in" }) {
         <code>dianji account password {needsSetup.value ? "owner" : "NAME"}</code>
       )}
       {!needsSetup.value && (
-        <Button primary onClick={() => replace("/")}>
+        <Button primary onClick={() => replace("/chat")}>
           {account.value ? t().common.toChat : text.withPassword}
         </Button>
       )}

@@ -6,7 +6,7 @@ import { Welcome } from "./Welcome";
 export function FirstModel() {
   return (
     <Welcome compact title={t().welcome.model} text={t().welcome.modelText}>
-      <ModelChooser onDone={() => replace("/")} />
+      <ModelChooser onDone={() => replace("/chat")} />
     </Welcome>
   );
 }

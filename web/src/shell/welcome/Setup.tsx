@@ -9,8 +9,7 @@ import { ProblemNotice } from "../../ui/Notice";
 import { Pending } from "../../ui/State";
 import { useAction } from "../../ui/useAction";
 import { useLoad } from "../../ui/useLoad";
-import { folderOf, setAccount } from "../account";
-import { clear } from "../device";
+import { forgetUnsent, setAccount } from "../account";
 import { replace } from "../route";
 import { ExpiredLink } from "./ExpiredLink";
 import { Welcome } from "./Welcome";
@@ -41,9 +40,12 @@ function SetupForm(props: { token: string; isNew: boolean; knownName: string }) 
     };
     const account = await answer(api.POST("/api/setup", { body }));
     // An erased account may have had the same name.
-    if (props.isNew) clear(folderOf(account.name));
+    if (props.isNew) {
+      setAccount(null);
+      forgetUnsent();
+    }
     setAccount(account);
-    replace(props.isNew ? "/welcome" : "/");
+    replace(props.isNew ? "/welcome" : "/chat");
   });
 
   if (setUp.problem?.code === "link_expired") return <ExpiredLink kind="setup" />;

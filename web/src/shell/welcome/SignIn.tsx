@@ -58,7 +58,7 @@ export function SignIn() {
 export function SignInByLink({ token }: { token: string }) {
   const link = useLoad(async () => {
     setAccount(await answer(api.POST("/api/sign-in/link", { body: { token } })));
-    replace("/");
+    replace("/chat");
   });
   if (link.problem?.code === "link_expired") return <ExpiredLink kind="sign-in" />;
   return <Pending problem={link.problem} retry={link.reload} />;
