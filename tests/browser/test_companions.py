@@ -74,7 +74,7 @@ def test_a_companion_trashed_elsewhere_can_be_restored_on_the_spot(tab, phone):
 
 def test_a_new_companion_may_have_the_name_of_a_trashed_one(device, phone):
     phone.http.delete(phone.new_companion("ann").path).raise_for_status()
-    tab = device.open("/#/new-companion")
+    tab = device.open("/#/settings/new")
     tab.field("Name").fill("Ann")
     tab.press("Start chatting")
 
