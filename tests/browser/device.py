@@ -10,6 +10,7 @@ NAME = "Mei"
 PASSWORD = "osmanthus tea"
 # Leads to this machine, but to the browser it is as insecure as a LAN address.
 LAN_NAME = "dianji.test"
+DESKTOP = {"width": 1280, "height": 800}
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 
 

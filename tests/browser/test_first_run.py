@@ -108,6 +108,7 @@ def test_signing_in_and_chatting_work_on_a_plain_http_address(new_device, server
     tab.sign_in("not the password")
     expect(tab.alert).to_contain_text("don’t match")
     tab.sign_in()
+    tab.press("Nian")
     tab.send("From the sofa")
     expect(tab.bubbles.last).to_have_text("OK")
 

@@ -24,6 +24,19 @@ def test_the_page_and_its_assets_are_public_compressed_and_under_a_strict_policy
     assert http.get("/health").json()["status"] == "ok"
 
 
+def test_the_worker_the_manifest_and_its_icons_are_public(server):
+    http = server.phone(None).http
+    worker, manifest = http.get("/sw.js"), http.get("/manifest.webmanifest")
+
+    assert "javascript" in worker.headers["Content-Type"]
+    assert worker.headers["Cache-Control"] == "no-cache"
+    assert "worker-src 'self'" in worker.headers["Content-Security-Policy"]
+    assert manifest.headers["Content-Type"] == "application/manifest+json"
+    for icon in [*(one["src"] for one in manifest.json()["icons"]), "/icons/apple-touch.png"]:
+        assert http.get(icon).headers["Content-Type"] == "image/png"
+    assert http.get("/icons/..%5Cindex.html").status_code == 404
+
+
 @pytest.mark.parametrize(
     ("content", "status", "cause"),
     [

@@ -17,7 +17,9 @@ export function earlyScript() {
     buildStart() {
       this.emitFile({ type: "asset", fileName, source: code });
     },
-    transformIndexHtml: () => [{ tag: "script", attrs: { src: `/${fileName}` }, injectTo: "head" }],
+    transformIndexHtml: () => [
+      { tag: "script", attrs: { src: `/${fileName}` }, injectTo: "head-prepend" },
+    ],
   };
 }
 
