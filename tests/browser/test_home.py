@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.device import DESKTOP
 from tests.browser.memory_app import add_experience
-from tests.support.scripted_model import Pause
+from tests.support.scripted_model import PAUSE
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -60,7 +60,7 @@ def test_the_list_follows_the_chats_and_shows_nothing_erased(device, phone, mode
     rows = rows_of(tab)
     expect(rows).to_have_count(2)
 
-    model.will_say(Pause.UNTIL_RESUMED, HOSTILE)
+    model.will_say(PAUSE, HOSTILE)
     bea.send("Are you there?")
     expect(rows.first).to_contain_text("typing…")
     model.resume()

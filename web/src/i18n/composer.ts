@@ -20,7 +20,7 @@ const en = {
   quoting: (name: string) => `Replying to ${name}`,
   quotingYourself: "Quoting yourself",
   removeQuote: "Remove the quote",
-  kinds: { text: "", picture: "[Picture] ", sticker: "[Sticker] " },
+  kinds: { picture: "[Picture] ", sticker: "[Sticker] " },
   tooLong: (length: string, most: string) =>
     `${length} characters is too long: a message holds ${most}. Send it in parts.`,
   tooLarge: (name: string) => `“${short(name)}” is too large: a picture can be up to 25 MiB.`,
@@ -53,7 +53,7 @@ const zh: typeof en = {
   quoting: (name) => `回复${name}`,
   quotingYourself: "引用自己的话",
   removeQuote: "取消引用",
-  kinds: { text: "", picture: "[图片] ", sticker: "[表情] " },
+  kinds: { picture: "[图片] ", sticker: "[表情] " },
   tooLong: (length, most) => `已有 ${length} 字，一条消息最多 ${most} 字，请分几条发。`,
   tooLarge: (name) => `“${short(name)}”太大了，一张图片最大 25 MiB。`,
   noPicture: (name) => `“${short(name)}”不是 JPEG、PNG、HEIC 这类图片。`,
