@@ -13,7 +13,7 @@ export function browserTimeZone(): string {
 /** The account's time zone, in which all times are shown. */
 export const timeZone = signal(browserTimeZone());
 
-const locale = computed(() => {
+export const locale = computed(() => {
   if (language.value === "zh") return "zh-CN";
   return /^en-[A-Z]{2}$/.test(navigator.language) ? navigator.language : "en";
 });
