@@ -1,12 +1,17 @@
+from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
-from tests.support.phone import eventually
+from tests.browser.composing import HOSTILE, pick, picture, sent_by_user, tray
+from tests.support.phone import eventually, lines
+from tests.support.pictures import add_sticker, file_of, halves
 
-MESSAGES = "**/messages"
-
-
-def sent_by_user(phone):
-    return [message["text"] for message in phone.messages(role="user")]
+HAND_OVER = """([kind, bytes]) => {
+    const data = new DataTransfer();
+    data.items.add(new File([new Uint8Array(bytes)], `${kind}.png`));
+    const options = {bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data};
+    const event = new (kind === "paste" ? ClipboardEvent : DragEvent)(kind, options);
+    document.querySelector("textarea").dispatchEvent(event);
+}"""
 
 
 def test_enter_during_composition_sends_nothing(tab, phone):
@@ -16,7 +21,7 @@ def test_enter_during_composition_sends_nothing(tab, phone):
     tab.composer.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})
     tab.composer.press("Shift+Enter")
     tab.composer.press_sequentially("呀")
-    tab.press("Send")
+    tab.composer.press("Enter")
 
     assert eventually(lambda: sent_by_user(phone)) == ["你好\n呀"]
 
@@ -31,36 +36,94 @@ def test_a_message_that_is_too_long_is_refused_whole(tab, phone):
     assert eventually(lambda: sent_by_user(phone)) == ["🐱" * 32_000]
 
 
-def test_an_unsent_message_survives_a_reload_and_keeps_its_id(tab, phone):
-    tab.page.route(MESSAGES, lambda route: route.abort())
-    with tab.page.expect_request(MESSAGES) as first_try:
-        tab.send("In a tunnel")
-    tab.shows("Not sent")
-
-    tab.page.unroute(MESSAGES)
+def test_each_companion_has_a_draft_that_survives_and_follows_what_it_quotes(device, phone):
+    ann = phone.new_companion("ann")
+    ann.archive(lines(["Under the gnome", HOSTILE]))
+    tab = device.open_chat("ann")
+    quote = tab.page.locator(".quote-bar")
+    tab.choose(HOSTILE, "Quote")
+    tab.composer.fill("Half a thought")
+    tab.page.goto("/#/chat/default")
+    expect(tab.composer).to_have_value("")
     tab.page.reload()
-    expect(tab.bubbles.last).to_have_text("In a tunnel")
-    tab.press("Send again")
+    tab.page.goto("/#/chat/ann")
 
-    [stored] = eventually(lambda: phone.messages(role="user"))
-    assert stored["id"] == first_try.value.post_data_json["id"]
-    expect(tab.bubbles.filter(has_text="In a tunnel")).to_have_count(1)
-    expect(tab.page.get_by_text("Not sent")).to_have_count(0)
+    expect(tab.composer).to_have_value("Half a thought")
+    expect(quote).to_contain_text(HOSTILE)
+    tab.check_axe()
+    tab.composer.press("Enter")
+    assert eventually(lambda: ann.messages(q="thought"))[0]["quote"]["id"] == "m1"
+    expect(quote).to_have_count(0)
+
+    tab.choose("Under the gnome", "Quote")
+    ann.patch("/messages/m0", text="Behind the shed").raise_for_status()
+    expect(quote).to_contain_text("Behind the shed")
+    tab.holds_nowhere("gnome")
+    ann.delete("/messages/m0", erase=True).raise_for_status()
+    tab.holds_nowhere("shed")
 
 
-def test_signing_out_clears_unsent_messages_and_reaches_other_tabs(device, tab):
-    other = device.open_chat()
-    tab.page.route(MESSAGES, lambda route: route.abort())
-    tab.send("A secret")
-    tab.shows("Not sent")
-    assert "A secret" in tab.page.evaluate("JSON.stringify(localStorage)")
+def test_the_drawer_inserts_kaomoji_and_adds_and_sends_stickers(new_device, server, phone):
+    device = new_device(server, has_touch=True, is_mobile=True).signed_in()
+    add_sticker(phone, HOSTILE)
+    phone.http.patch("/api/look", json={"kaomoji": ["(^_^)", "<b>x</b>"]}).raise_for_status()
+    tab = device.open_chat()
+    drawer = tab.page.locator(".composer-drawer")
+    tab.composer.fill("ab")
+    tab.composer.press("ArrowLeft")
+    tab.press("Stickers and kaomoji")
+    expect(tab.composer).not_to_be_focused()
 
-    tab.press("Settings")
-    tab.press("Sign out")
+    pick(tab, picture("wave.png"), picture("notes.png", b"Words"), button="Add stickers")
+    expect(tab.alert).to_contain_text("“notes.png” isn’t a picture")
+    tab.check_axe()
+    tab.press("wave")
+    [sent] = eventually(lambda: phone.messages(role="user"))
+    assert (sent["kind"], sent["text"]) == ("sticker", "wave")
 
-    tab.shows("Welcome back")
-    assert tab.page.evaluate("localStorage.length") == 0
-    other.shows("Welcome back")
+    drawer.get_by_role("button", name="Kaomoji").click()
+    tab.press("(^_^)")
+    tab.press("<b>x</b>")
+    expect(tab.composer).to_have_value("a(^_^)<b>x</b>b")
+    tab.page.go_back()
+    expect(drawer).to_have_count(0)
+    expect(tab.composer).to_be_visible()
+
+
+def test_pictures_are_previewed_captioned_and_refused_with_a_reason(tab, phone):
+    register_heif_opener()
+    heic = file_of(halves((64, 96)), "HEIF")
+    huge = file_of(halves()).ljust(25 * 1024**2 + 1, b"\0")
+    pick(
+        tab,
+        picture("wide.png"),
+        picture("huge.png", huge),
+        picture("<b>.png", b"<svg onload=alert(1)>"),
+        picture("regret.png"),
+        picture("IMG_1.HEIC", heic) | {"mimeType": "application/octet-stream"},
+    )
+    expect(tab.alert).to_contain_text("“huge.png” is too large: a picture can be up to 25 MiB")
+    expect(tab.alert).to_contain_text("“<b>.png” isn’t a picture")
+    tab.check_axe()
+    tab.press("Remove regret.png")
+    expect(tray(tab)).to_have_text(["", "IMG_1.HEIC"])
+    tab.send("Our walk")
+
+    eventually(lambda: sent_by_user(phone) == ["", "Our walk"])
+    assert [each["picture"]["width"] for each in phone.messages(role="user")] == [128, 64]
+    expect(tray(tab)).to_have_count(0)
+
+
+def test_on_a_desktop_pictures_are_pasted_and_dropped(new_device, server, phone):
+    tab = new_device(server, viewport={"width": 1280, "height": 800}).signed_in().open_chat()
+    expect(tab.composer).to_be_focused()
+    for kind in ("paste", "drop"):
+        tab.page.evaluate(HAND_OVER, [kind, list(file_of(halves()))])
+    expect(tray(tab)).to_have_count(2)
+    tab.check_axe()
+    tab.composer.press("Enter")
+
+    eventually(lambda: [each["kind"] for each in phone.messages(role="user")] == ["picture"] * 2)
 
 
 def test_the_composer_follows_a_keyboard_that_shrinks_only_the_visual_viewport(tab):

@@ -55,7 +55,13 @@ export function Calendar({ slug, month, onJump }: Props) {
       if (!atEnd) month.value = [first, addMonths(shown, count), last].sort()[1];
     }
     return (
-      <button type="button" class="icon-button" aria-label={label} aria-disabled={atEnd} onClick={move}>
+      <button
+        type="button"
+        class="icon-button"
+        aria-label={label}
+        aria-disabled={atEnd}
+        onClick={move}
+      >
         <Icon size={20} />
       </button>
     );
