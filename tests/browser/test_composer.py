@@ -1,4 +1,5 @@
-from pillow_heif import register_heif_opener
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.browser.composing import HOSTILE, pick, picture, sent_by_user, tray
@@ -75,7 +76,7 @@ def test_the_drawer_inserts_kaomoji_and_adds_and_sends_stickers(new_device, serv
     expect(tab.composer).not_to_be_focused()
 
     pick(tab, picture("wave.png"), picture("notes.png", b"Words"), button="Add stickers")
-    expect(tab.alert).to_contain_text("“notes.png” isn’t a picture")
+    expect(tab.alert).to_contain_text("“notes.png” wasn’t added")
     tab.check_axe()
     tab.press("wave")
     [sent] = eventually(lambda: phone.messages(role="user"))
@@ -91,8 +92,7 @@ def test_the_drawer_inserts_kaomoji_and_adds_and_sends_stickers(new_device, serv
 
 
 def test_pictures_are_previewed_captioned_and_refused_with_a_reason(tab, phone):
-    register_heif_opener()
-    heic = file_of(halves((64, 96)), "HEIF")
+    heic = (Path(__file__).parents[1] / "pictures/turned.heic").read_bytes()
     huge = file_of(halves()).ljust(25 * 1024**2 + 1, b"\0")
     pick(
         tab,
@@ -110,7 +110,8 @@ def test_pictures_are_previewed_captioned_and_refused_with_a_reason(tab, phone):
     tab.send("Our walk")
 
     eventually(lambda: sent_by_user(phone) == ["", "Our walk"])
-    assert [each["picture"]["width"] for each in phone.messages(role="user")] == [128, 64]
+    wide, tall = (each["picture"] for each in phone.messages(role="user"))
+    assert (wide["width"], tall["width"] < tall["height"]) == (128, True)
     expect(tray(tab)).to_have_count(0)
 
 
