@@ -40,7 +40,7 @@ export function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
   return (
     <ChatApp signedIn={signedIn} slug={slug}>
       {app === "search" ? (
-        <SearchScreen key={slug} slug={slug} />
+        <SearchScreen key={slug} companion={companion} />
       ) : (
         <ChatScreen
           key={slug}
