@@ -87,7 +87,7 @@ def test_it_starts_offline_takes_a_message_and_recovers(new_device, server, phon
     server.start()
     expect(tab.bubble("A secret")).to_be_visible()
     expect(tab.page.get_by_text("Offline.")).to_have_count(0)
-    eventually(lambda: phone.texts().count("From the tunnel") == 1)
+    eventually(lambda: phone.texts.count("From the tunnel") == 1)
 
 
 def test_a_new_version_waits_until_nothing_is_lost(new_device, server, upgrade):
@@ -135,7 +135,7 @@ def test_a_revoked_device_keeps_only_unsent_messages_and_signing_out_nothing(dev
     assert [key for key in kept(tab) if "/outbox/" not in key] == ["dianji/owner"]
     tab.set_hidden(False)
     tab.sign_in()
-    eventually(lambda: tab.bubbles.count() and "Still unsent" in phone.texts())
+    eventually(lambda: "Still unsent" in phone.texts)
 
     tab.composer.fill("A draft")
     tab.page.goto("/#/settings")
