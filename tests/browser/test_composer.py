@@ -91,17 +91,17 @@ def test_the_drawer_inserts_kaomoji_and_adds_and_sends_stickers(new_device, serv
     expect(tab.composer).to_be_visible()
 
 
-def test_pictures_are_previewed_captioned_and_refused_with_a_reason(tab, phone):
-    heic = (Path(__file__).parents[1] / "pictures/turned.heic").read_bytes()
-    huge = file_of(halves()).ljust(25 * 1024**2 + 1, b"\0")
-    pick(
-        tab,
-        picture("wide.png"),
-        picture("huge.png", huge),
-        picture("<b>.png", b"<svg onload=alert(1)>"),
-        picture("regret.png"),
-        picture("IMG_1.HEIC", heic) | {"mimeType": "application/octet-stream"},
-    )
+def test_pictures_are_previewed_captioned_and_refused_with_a_reason(tab, phone, tmp_path):
+    files = {
+        "wide.png": file_of(halves()),
+        "huge.png": file_of(halves()).ljust(25 * 1024**2 + 1, b"\0"),
+        "<b>.png": b"<svg onload=alert(1)>",
+        "regret.png": file_of(halves()),
+        "IMG_1.HEIC": (Path(__file__).parents[1] / "pictures/turned.heic").read_bytes(),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    pick(tab, *(tmp_path / name for name in files))
     expect(tab.alert).to_contain_text("“huge.png” is too large: a picture can be up to 25 MiB")
     expect(tab.alert).to_contain_text("“<b>.png” isn’t a picture")
     tab.check_axe()

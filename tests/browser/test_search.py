@@ -33,7 +33,7 @@ def open_search(device):
 def test_results_page_on_and_are_still_there_after_a_jump(new_device, server, ann, width):
     device = new_device(server, viewport={"width": width, "height": 800}).signed_in()
     tab, box, hits = open_search(device)
-    box.fill("tea")
+    box.fill("tEa")
     expect(hits.first).to_have_text("Tea number 89")
     expect(hits.first.locator("mark")).to_have_text("Tea")
     tab.check_axe()
@@ -49,10 +49,10 @@ def test_results_page_on_and_are_still_there_after_a_jump(new_device, server, an
     ann.delete("/messages/m40", erase=True).raise_for_status()
     tab.page.go_back()
 
-    expect(box).to_have_value("tea")
+    expect(box).to_have_value("tEa")
     assert wanted.bounding_box()["y"] == pytest.approx(place["y"], abs=10)
     expect(hits.filter(has_text="number 40")).to_have_count(0)
-    assert "tea" not in tab.page.evaluate("JSON.stringify([location, localStorage, history.state])")
+    assert "tEa" not in tab.page.evaluate("JSON.stringify([location, localStorage, history.state])")
     ann.delete("/messages/m50").raise_for_status()
     expect(wanted).to_have_count(0)
 
@@ -64,7 +64,7 @@ def test_words_are_found_inside_others_and_deep_in_long_messages(device, ann):
     expect(hits.first).to_have_text("A teapot")
 
     box.fill("alru")
-    expect(hits).to_have_text([f"{HOSTILE} walrus".replace("<img src=x ", "…")])
+    expect(hits).to_have_text([f"{HOSTILE} walrus"])
     box.fill("<b>bold")
     expect(hits.locator("mark")).to_have_text("<b>bold")
 

@@ -7,8 +7,8 @@ function short(name: string): string {
 
 const en = {
   message: "Message",
-  placeholder: "Say something…",
-  caption: "Add a caption…",
+  placeholder: "Message…",
+  caption: "Caption…",
   send: "Send",
   drawer: "Stickers and kaomoji",
   camera: "Take a photo",
@@ -56,7 +56,7 @@ const zh: typeof en = {
   kinds: { picture: "[图片] ", sticker: "[表情] " },
   tooLong: (length, most) => `已有 ${length} 字，一条消息最多 ${most} 字，请分几条发。`,
   tooLarge: (name) => `“${short(name)}”太大了，一张图片最大 25 MiB。`,
-  noPicture: (name) => `“${short(name)}”不是 JPEG、PNG、HEIC 这类图片。`,
+  noPicture: (name) => `“${short(name)}”不是可以发送的图片。`,
   tooMany: (most) => `一次最多发 ${most} 张，多出的没有添加。`,
   moreLeftOut: (count) => `另有 ${count} 个文件没能添加。`,
   notKept: "这台设备的存储已满或被禁用。消息发出之前，请不要关闭页面。",

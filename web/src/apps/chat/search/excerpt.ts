@@ -1,7 +1,8 @@
-// In UTF-16 units. The match must fall within the three lines shown, also in Chinese at 320 px.
+// In UTF-16 units.
 const LEAD = 14;
 const LENGTH = 240;
-const SHORT = 28;
+// In Latin letters, at 320 px. Three lines are shown, and the match must fall within them.
+const TWO_LINES = 56;
 
 export interface Piece {
   text: string;
@@ -12,7 +13,8 @@ export interface Piece {
 const whole = (text: string, at: number) => (/[\udc00-\udfff]/.test(text[at] ?? "") ? at - 1 : at);
 
 function startBefore(text: string, match: number): number {
-  if (match <= SHORT) return 0;
+  const wide = text.slice(0, Math.min(match, TWO_LINES)).match(/[\u2e80-\uffff]/g)?.length ?? 0;
+  if (match + wide <= TWO_LINES) return 0;
   const latest = match - LEAD;
   const space = text.slice(latest - LEAD, latest).lastIndexOf(" ");
   return space < 0 ? whole(text, latest) : latest - LEAD + space + 1;
