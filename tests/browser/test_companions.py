@@ -30,13 +30,14 @@ def test_after_a_first_message_the_sample_is_in_the_list_only(tab):
 def test_a_trashed_companion_is_restored_or_erased_from_settings(device, phone):
     phone.new_companion("ann").archive(lines(["Still here"]))
     tab = device.open_chat("ann")
-    for name in ("Settings", "Ann", "Remove Ann", "Move to trash", "Undo"):
+    for name in ("Chat settings", "Remove Ann", "Move to trash", "Undo"):
         tab.press(name)
     expect(tab.bubbles).to_have_text(["Still here"])
 
-    for name in ("Settings", "Ann", "Remove Ann", "Move to trash"):
+    for name in ("Chat settings", "Remove Ann", "Move to trash"):
         tab.press(name)
     tab.page.wait_for_url("**/chat/default")
+    tab.page.goto("/#/")
     for name in ("Settings", "Companions in the trash", "Restore"):
         tab.press(name)
     tab.shows("No companion is in the trash")

@@ -124,16 +124,15 @@ def test_a_part_that_went_with_an_upgrade_leads_to_a_reload(device, upgrade):
 def test_a_revoked_device_keeps_only_unsent_messages_and_signing_out_nothing(device, tab, phone):
     phone.http.patch("/api/look", json={"theme": "ink"})
     expect(tab.page.locator("html")).to_contain_class("theme-ink")
-    # With the event stream closed, the device learns of it only by sending.
-    tab.set_hidden(True)
+    tab.page.route("**/messages", lambda route: route.abort())
+    tab.send("Still unsent")
     for one in phone.http.get("/api/devices").json()["items"]:
         phone.http.delete(f"/api/devices/{one['id']}").raise_for_status()
-    tab.send("Still unsent")
 
     expect(tab.field("Password")).to_be_visible()
     expect(tab.page.locator("html")).not_to_contain_class("theme-ink")
     assert [key for key in kept(tab) if "/outbox/" not in key] == ["dianji/owner"]
-    tab.set_hidden(False)
+    tab.page.unroute("**/messages")
     tab.sign_in()
     eventually(lambda: "Still unsent" in phone.texts)
 

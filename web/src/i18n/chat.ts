@@ -1,6 +1,4 @@
 const en = {
-  companions: "Companions",
-  switch: "Switch companion",
   memory: "Memory",
   typing: "typing…",
   connecting: "Reconnecting…",
@@ -56,8 +54,6 @@ const en = {
 };
 
 const zh: typeof en = {
-  companions: "伙伴",
-  switch: "切换伙伴",
   memory: "记忆",
   typing: "正在输入…",
   connecting: "正在重新连接…",

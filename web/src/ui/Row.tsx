@@ -1,4 +1,4 @@
-import { Check, ChevronRight, type LucideIcon } from "lucide-preact";
+import { ChevronRight, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import "./rows.css";
 
@@ -6,19 +6,18 @@ interface Props {
   picture: ComponentChildren;
   title: string;
   detail?: string;
-  current?: boolean;
   onClick: () => void;
 }
 
-export function Row({ picture, title, detail, current, onClick }: Props) {
+export function Row({ picture, title, detail, onClick }: Props) {
   return (
-    <button type="button" class="row" aria-current={current} onClick={onClick}>
+    <button type="button" class="row" onClick={onClick}>
       {picture}
       <span class="row-text">
         <span class="truncate">{title}</span>
         {detail && <span class="hint truncate">{detail}</span>}
       </span>
-      {current ? <Check size={18} /> : <ChevronRight size={18} />}
+      <ChevronRight size={18} />
     </button>
   );
 }

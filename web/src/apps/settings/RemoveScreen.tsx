@@ -17,7 +17,7 @@ export function RemoveScreen(props: { signedIn: SignedIn; companion: Companion }
   const [erasing, setErasing] = useState(false);
   const trash = useAction(async () => {
     await trashCompanion(props.signedIn, slug);
-    replace("/");
+    replace("/chat");
   });
   return (
     <Screen title={text.remove(name)} parent={`/settings/companion/${slug}`}>

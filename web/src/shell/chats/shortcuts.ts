@@ -1,4 +1,4 @@
-import { back, go, hasLayer, replace, routeParts } from "../route";
+import { back, go, replace, routeParts } from "../route";
 import type { SignedIn } from "../signedIn";
 
 const ON_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
@@ -39,7 +39,8 @@ function step(signedIn: SignedIn, from: string | undefined, by: 1 | -1): void {
 /** Answers a key pressed anywhere in the Chat app. */
 export function onShortcut(event: KeyboardEvent, signedIn: SignedIn, showHelp: () => void): void {
   // Safari sends the key that ends a composition after it has ended, but with the code 229.
-  if (event.isComposing || event.keyCode === 229 || event.defaultPrevented || hasLayer()) return;
+  if (event.isComposing || event.keyCode === 229 || event.defaultPrevented) return;
+  if (document.querySelector("dialog[open]")) return;
   const shortcut = shortcutOf(event);
   if (!shortcut) return;
   event.preventDefault();
