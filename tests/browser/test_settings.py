@@ -50,8 +50,12 @@ def test_unsaved_text_is_kept_until_it_is_discarded_or_its_companion_goes(device
     expect(tab.field("Persona")).to_have_value(HOSTILE)
     tab.press("Discard")
     expect(tab.field("Persona")).not_to_have_value(HOSTILE)
+    tab.press("Undo")
+    expect(tab.field("Persona")).to_have_value(HOSTILE)
 
-    tab.field("About me").fill("A secret")
+    tab.field("About me").fill("A secret " * 500)
+    tab.press("Save")
+    expect(tab.alert).to_contain_text("up to 4,000 characters")
     tab.page.close()
     ann.delete("", erase=True)
     device.open_chat().holds_nowhere("A secret")

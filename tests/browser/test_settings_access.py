@@ -28,6 +28,10 @@ def test_another_device_is_signed_out_after_a_confirmation(new_device, server, d
     expect(rows).to_have_count(1)
     assert other.page.request.get("/api/account").status == 401
 
+    rows.get_by_role("button").click()
+    tab.sheet.get_by_role("button", name="Sign out").click()
+    expect(tab.field("Password")).to_be_visible()
+
 
 def test_a_token_is_shown_once_copied_on_plain_http_and_revoked(new_device, server, device):
     tab = new_device(server).open(f"http://{LAN_NAME}:{server.port}/#/settings/tokens")

@@ -1,9 +1,14 @@
+from pathlib import Path
+
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.settings_app import DESKTOP, HOSTILE, as_file, look_of, radio, touch
 from tests.support.phone import eventually
 from tests.support.pictures import BLUE, RED, file_of, halves, is_near, shown
+
+# Which the browser cannot read. Upright, it is red above and blue below.
+HEIC = Path(__file__).parents[1] / "pictures/turned.heic"
 
 
 def is_all(image, colour):
@@ -42,7 +47,7 @@ def test_an_avatar_is_cropped_by_fingers_or_keys(new_device, server, phone):
         return shown(phone, look_of(phone)["avatar"])
 
     tab.field("Change avatar").set_input_files(as_file("notes.png", b"Not a picture"))
-    expect(tab.alert).to_contain_text("picture")
+    expect(tab.alert).to_contain_text("isn’t a picture")
     tab.field("Change avatar").set_input_files(as_file("me.png"))
     area.hover()
     tab.check_axe()
@@ -53,10 +58,10 @@ def test_an_avatar_is_cropped_by_fingers_or_keys(new_device, server, phone):
     touch(tab, [(x - 100, y)], [(x, y)], [(x + 100, y)])
     assert is_all(use(), RED)
 
-    tab.field("Change avatar").set_input_files(as_file("me.png"))
+    tab.field("Change avatar").set_input_files(HEIC)
     tab.field("Zoom").fill("3")
     for _ in range(15):
-        area.press("ArrowRight")
+        area.press("ArrowDown")
     assert is_all(use(), BLUE)
 
     tab.press("Remove avatar")
@@ -89,10 +94,14 @@ def test_the_look_reaches_another_device_at_once(new_device, server, device, pho
     other = new_device(server, viewport=DESKTOP)
     other.context.add_cookies(device.context.cookies())
     there, here = other.open("/#/settings/look"), device.open("/#/settings/look")
+    body = there.page.locator("body")
+    ink = body.evaluate("body => getComputedStyle(body).color")
 
     for name in ("Dark", "Celadon", "Largest", "Moon"):
         radio(here, name).click()
         expect(radio(there, name)).to_be_checked()
+    expect(body).not_to_have_css("color", ink)
+    expect(body).to_have_css("font-size", "20px")
     here.check_axe()
 
     there.field("Choose a picture").set_input_files(as_file("sky.png", file_of(halves((90, 160)))))

@@ -10,7 +10,7 @@ const en = {
     earlier: "Move earlier",
     later: "Move later",
     last: "Move to the end",
-    place: (place: number, count: number) => `${place} of ${count}`,
+    place: (place: number, count: number) => `Place ${place} of ${count}`,
   },
   stickers: {
     title: "Stickers",
@@ -23,6 +23,7 @@ const en = {
     adding: "Adding stickers",
     added: (count: number) => (count === 1 ? "Added 1 sticker." : `Added ${count} stickers.`),
     failed: (file: string, why: string) => `“${file}” wasn’t added. ${why}`,
+    someFailed: "Some stickers couldn’t be added.",
     edit: "Edit sticker",
     name: "Name",
     nameHint: "Companions know a sticker by its name, so say what it shows: “sleepy cat”.",
@@ -54,7 +55,7 @@ const zh: typeof en = {
     earlier: "往前移",
     later: "往后移",
     last: "移到最后",
-    place: (place, count) => `第 ${place} / ${count} 个`,
+    place: (place, count) => `排第 ${place}，共 ${count} 个`,
   },
   stickers: {
     title: "表情包",
@@ -64,6 +65,7 @@ const zh: typeof en = {
     adding: "正在添加",
     added: (count) => `已添加 ${count} 个表情。`,
     failed: (file, why) => `“${file}”没能添加。${why}`,
+    someFailed: "有些表情没能添加。",
     edit: "编辑表情",
     name: "名字",
     nameHint: "伙伴靠名字认表情，最好写清画的是什么，比如“猫猫犯困”。",

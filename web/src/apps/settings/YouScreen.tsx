@@ -30,7 +30,7 @@ import { useChoice } from "./useChoice";
 const ICONS = [BriefcaseBusiness, BookOpen, TramFront, Soup, Sun, CloudRain, Thermometer, Moon];
 
 export function OwnAvatar({ me }: { me: Account }) {
-  return <Avatar name={me.display_name} slug={me.name} picture={look.value.avatar} size="large" />;
+  return <Avatar name={me.display_name} slug="" picture={look.value.avatar} size="large" />;
 }
 
 export function YouScreen({ me }: { me: Account }) {

@@ -71,8 +71,9 @@ export function CompanionScreen({ signedIn, companion }: Props) {
 
 function Persona({ signedIn, companion }: Props) {
   const text = settingsText();
-  const { fields, edits, edited, settle, discard } = usePersona(companion);
+  const { fields, edits, edited, check, settle, discard } = usePersona(companion);
   const save = useAction(async () => {
+    check();
     const call = api.PATCH("/api/companions/{slug}", {
       ...ofCompanion(companion.slug),
       body: edits,

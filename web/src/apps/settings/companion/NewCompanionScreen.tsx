@@ -12,21 +12,21 @@ import { Button } from "../../../ui/Button";
 import { Form } from "../../../ui/Form";
 import { toast } from "../../../ui/Toast";
 import { useAction } from "../../../ui/useAction";
-import { type Backdrop, BackdropChooser } from "../look/BackdropChooser";
+import { asBackground, type Backdrop, BackdropChooser } from "../look/BackdropChooser";
 import { AvatarPicker } from "../pictures/AvatarPicker";
 import { CroppedPicture } from "../pictures/CroppedPicture";
 import { asChosen, type Cropped } from "../pictures/crop";
 import { SaveButton } from "../SaveButton";
-import { asBackground } from "./BackgroundScreen";
 import { PersonaForm } from "./PersonaForm";
 import { usePersona } from "./usePersona";
 
 export function NewCompanionScreen({ signedIn }: { signedIn: SignedIn }) {
   const text = settingsText();
-  const { fields, values, edited, discard } = usePersona();
+  const { fields, values, edited, check, settle, discard } = usePersona();
   const [avatar, setAvatar] = useState<Cropped | null>(null);
   const [background, setBackground] = useState<Backdrop>({ preset: "", picture: null });
   const create = useAction(async () => {
+    check();
     // A companion in the trash keeps its slug.
     const { items: trashed } = await answer(api.GET("/api/trash"));
     const taken = [...(signedIn.companions.value ?? []), ...trashed].map(({ slug }) => slug);
@@ -35,7 +35,7 @@ export function NewCompanionScreen({ signedIn }: { signedIn: SignedIn }) {
     const look = { avatar: avatar && asChosen(avatar), ...asBackground(background) };
     // The companion is made by now, and pressing the button again would make a twin.
     await changeChatLook(slug, look).catch(() => toast(text.madeWithoutLook));
-    discard();
+    settle();
     replace(`/chat/${slug}`);
   });
   return (

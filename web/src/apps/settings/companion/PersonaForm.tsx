@@ -12,7 +12,7 @@ const MANNERS = ["texting", "story"] as const;
 export function PersonaForm({ fields }: { fields: PersonaFields }) {
   const text = settingsText();
   return (
-    <>
+    <div class="stack persona-form">
       <TextField label={text.companionName} value={fields.name} maxLength={64} required />
       <TextArea
         label={text.persona}
@@ -21,21 +21,19 @@ export function PersonaForm({ fields }: { fields: PersonaFields }) {
         value={fields.persona}
       />
       <Manner value={fields.manner} />
-      <div class="about-me">
-        <TextArea
-          label={text.aboutMe}
-          hint={text.aboutMeHint}
-          placeholder={text.aboutMeExample}
-          value={fields.about_me}
-        />
-      </div>
+      <TextArea
+        label={text.aboutMe}
+        hint={text.aboutMeHint}
+        placeholder={text.aboutMeExample}
+        value={fields.about_me}
+      />
       <TextField
         label={text.callsYou}
         placeholder={account.value?.display_name}
         value={fields.user_name}
         maxLength={64}
       />
-    </>
+    </div>
   );
 }
 

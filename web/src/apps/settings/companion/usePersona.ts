@@ -1,6 +1,9 @@
 import { signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Problem } from "../../../api/problem";
 import type { Companion } from "../../../api/types";
+import { t } from "../../../i18n";
+import { formatNumber } from "../../../i18n/format";
 import { settingsText } from "../../../i18n/settingsApp";
 import { account, folderOf } from "../../../shell/account";
 import { read, remove, write } from "../../../shell/device";
@@ -33,6 +36,7 @@ export function usePersona(companion?: Companion) {
   const key = unsavedKey(folderOf(account.value?.name ?? ""), companion?.slug);
   const [fields] = useState(() => signalsOf({ ...saved, ...read<Partial<Persona>>(key) }));
   const before = useRef(saved);
+  const [here] = useState(route.peek());
 
   /** Sets each field to what `next` has, unless it has been edited since it was `old`. */
   function follow(old: Persona, next: Persona): void {
@@ -51,23 +55,39 @@ export function usePersona(companion?: Companion) {
     entries.filter(([name, value]) => value !== saved[name]),
   );
   const edited = Object.keys(edits).length > 0;
-  useLayoutEffect(
-    () => (edited ? write(key, edits) : remove(key)),
-    Object.values(values).concat(String(edited)),
-  );
+  useLayoutEffect(() => (edited ? write(key, edits) : remove(key)), [JSON.stringify(edits)]);
 
   useEffect(() => {
-    const here = route.peek();
     return () => {
       const text = settingsText();
       if (read(key)) toast(text.keptUnsaved, { label: text.backToIt, run: () => go(here) });
     };
   }, []);
 
+  function check(): void {
+    const text = settingsText();
+    // A `maxlength` would cut a pasted text without a word.
+    for (const [label, words, most] of [
+      [text.persona, values.persona, 32_000],
+      [text.aboutMe, values.about_me, 4000],
+    ] as const) {
+      if ([...words].length > most)
+        throw new Problem("too_much", text.tooLong(label, formatNumber(most)));
+    }
+  }
   /** Takes `next` in place of what was sent or given up; typing since then stays. */
-  function settle(next: Persona): void {
+  function settle(next = saved): void {
     remove(key);
     follow(values, next);
   }
-  return { fields, values, edits, edited, settle, discard: () => settle(saved) };
+  function discard(): void {
+    function undo(): void {
+      write(key, edits);
+      follow(saved, values);
+      if (route.peek() !== here) go(here);
+    }
+    settle();
+    toast(settingsText().discarded, { label: t().common.undo, run: undo });
+  }
+  return { fields, values, edits, edited, check, settle, discard };
 }

@@ -1,12 +1,13 @@
 import { ImagePlus } from "lucide-preact";
 import { t } from "../../../i18n";
 import { appearanceText } from "../../../i18n/appearance";
-import { BACKGROUNDS, known, pictureUrl, upload, WALLPAPERS } from "../../../shell/look";
+import { BACKGROUNDS, chatLook, known, pictureUrl, upload, WALLPAPERS } from "../../../shell/look";
 import { classes } from "../../../ui/classes";
 import { ProblemNotice } from "../../../ui/Notice";
 import { Spinner } from "../../../ui/Progress";
 import { useAction } from "../../../ui/useAction";
 import { FileInput } from "../pictures/FileInput";
+import { inOwnWords } from "../pictures/refusals";
 import { Swatches } from "./Swatches";
 
 /** A wallpaper or a chat's background: a preset, unless a picture covers it. */
@@ -16,6 +17,16 @@ export interface Backdrop {
 }
 
 export type BackdropKind = "wallpaper" | "background";
+
+export function backgroundOf(slug: string): Backdrop {
+  const { background, background_picture } = chatLook(slug);
+  return { preset: background, picture: background_picture };
+}
+
+export const asBackground = ({ preset, picture }: Backdrop) => ({
+  background: preset,
+  background_picture: picture ? { picture } : null,
+});
 
 export const presetOf = (kind: BackdropKind, { preset }: Backdrop) =>
   known<string>(kind === "wallpaper" ? WALLPAPERS : BACKGROUNDS, preset);
@@ -29,7 +40,7 @@ export function BackdropChooser(props: {
   const { kind, value, onChange } = props;
   const { picture } = value;
   const uploading = useAction(async (file: File) => {
-    onChange({ preset: value.preset, picture: (await upload(file)).id });
+    onChange({ preset: value.preset, picture: (await upload(file).catch(inOwnWords)).id });
   });
   return (
     <div class="stack tight">

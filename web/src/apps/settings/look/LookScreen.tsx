@@ -5,9 +5,8 @@ import { changeLook, known, look, THEMES } from "../../../shell/look";
 import { Screen } from "../../../shell/Screen";
 import { Segments } from "../../../ui/Form";
 import { ProblemNotice } from "../../../ui/Notice";
-import { CompanionAvatar } from "../companion/CompanionAvatar";
 import { useChoice } from "../useChoice";
-import { type Backdrop, BackdropChooser } from "./BackdropChooser";
+import { type Backdrop, BackdropChooser, backgroundOf } from "./BackdropChooser";
 import { Preview } from "./Preview";
 import { Swatches } from "./Swatches";
 
@@ -32,9 +31,9 @@ export function LookScreen({ companion }: { companion?: Companion }) {
   return (
     <Screen title={text.title} parent="/settings">
       <Preview
-        kind="wallpaper"
-        backdrop={wallpaper.value}
-        avatar={companion && <CompanionAvatar {...companion} size="small" />}
+        wallpaper={wallpaper.value}
+        background={backgroundOf(companion?.slug ?? "")}
+        companion={companion}
       />
       <Segments
         label={text.scheme}

@@ -12,6 +12,7 @@ import { useAction } from "../../../ui/useAction";
 import { Cropper } from "./Cropper";
 import { type Cropped, middleOf, type Picture } from "./crop";
 import { FileInput } from "./FileInput";
+import { inOwnWords } from "./refusals";
 import "./pictures.css";
 
 interface Props {
@@ -24,7 +25,7 @@ interface Props {
 export function AvatarPicker({ children, removable, onChange }: Props) {
   const text = appearanceText();
   // Uploaded before it is cropped: the server can read HEIC, and most browsers cannot.
-  const uploading = useAction((file: File) => upload(file));
+  const uploading = useAction((file: File) => upload(file).catch(inOwnWords));
   const remove = useAction(() => onChange(null));
   const picture = uploading.result;
   return (

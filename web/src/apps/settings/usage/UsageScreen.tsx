@@ -91,7 +91,7 @@ function Table({ days }: { days: Day[] }) {
           <tr>
             {(["day", ...FIGURES] as const).map((column) => (
               <th key={column} scope="col">
-                {text[column]}
+                {column === "rate" ? text.shortRate : text[column]}
               </th>
             ))}
           </tr>
