@@ -24,9 +24,9 @@ def test_a_new_companion_and_an_edited_persona_reach_the_model(device, model):
     tab.check_axe()
     tab.press("Save")
     expect(tab.button("Saved")).to_be_visible()
-    tab.holds_nowhere("You keep bees.")
     tab.page.reload()
     expect(tab.page.get_by_role("radio", name="Story")).to_be_checked()
+    expect(tab.button("Discard")).to_have_count(0)
 
     tab.page.goto(chat)
     tab.ask("Hello")

@@ -59,7 +59,7 @@ function Code({ url, qr, expires_at }: { url: string; qr: string; expires_at: st
   const seconds = useSecondsUntil(Date.parse(expires_at));
   if (seconds === 0) return <Notice>{text.codeExpired}</Notice>;
   return (
-    <div class="card code">
+    <div class="card secret-card">
       <img src={qr} alt={text.codeAlt} width={216} height={216} />
       <p>{text.scan}</p>
       <p class="hint">{text.codeExpires(Math.max(1, Math.round(seconds / 60)))}</p>

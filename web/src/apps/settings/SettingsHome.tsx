@@ -110,7 +110,7 @@ function Profile({ me }: { me: Account }) {
       <OwnAvatar me={me} />
       <span class="row-text">
         <strong class="truncate">{me.display_name}</strong>
-        <span class={status ? "profile-status truncate set" : "profile-status truncate"}>
+        <span class={status ? "profile-status truncate has-status" : "profile-status truncate"}>
           {status || settingsText().setStatus}
         </span>
       </span>

@@ -78,7 +78,7 @@ function NewToken({ name, token, onDone }: { name: string; token: string; onDone
   });
   return (
     <section class="card stack">
-      <div class="code" role="status">
+      <div class="secret-card" role="status">
         <h2>{name}</h2>
         <p class="hint">{text.once}</p>
         <code ref={shown}>{token}</code>

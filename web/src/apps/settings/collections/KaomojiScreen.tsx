@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { answer, api } from "../../../api/client";
 import { t } from "../../../i18n";
 import { collectionText } from "../../../i18n/collections";
-import { changeLook, DEFAULT_LOOK, look } from "../../../shell/look";
+import { changeLook, look } from "../../../shell/look";
 import { Screen } from "../../../shell/Screen";
 import { Button } from "../../../ui/Button";
 import { Form, TextField } from "../../../ui/Form";
@@ -23,12 +23,18 @@ const MOST = 300;
 const save = (kaomoji: string[] | null) => changeLook({ kaomoji });
 
 export function KaomojiScreen() {
-  // The whole list is saved each time, so one that has not loaded must not pass for empty.
-  const { data, problem, reload } = useLoad(() => answer(api.GET("/api/look")));
-  const loaded = look.value === DEFAULT_LOOK ? data : look.value;
+  // The whole list is saved each time, so it must not start from what the device last knew.
+  const { data, problem, reload } = useLoad(async () => {
+    look.value = await answer(api.GET("/api/look"));
+    return true;
+  });
   return (
     <Screen title={collectionText().kaomoji.title} parent="/settings">
-      {loaded ? <Drawer kaomoji={loaded.kaomoji} /> : <Pending problem={problem} retry={reload} />}
+      {data ? (
+        <Drawer kaomoji={look.value.kaomoji} />
+      ) : (
+        <Pending problem={problem} retry={reload} />
+      )}
     </Screen>
   );
 }

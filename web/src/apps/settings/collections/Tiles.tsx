@@ -25,7 +25,7 @@ export function Tiles({ kind, label, order, onOrder, onOpen, children }: Props) 
   return (
     <ul
       ref={drag.grid}
-      class={classes(`tiles of-${kind}`, { dragging: drag.lifted !== undefined })}
+      class={classes(`tile-grid of-${kind}`, { dragging: drag.lifted !== undefined })}
       aria-label={label}
     >
       {order.map((key, index) => (
