@@ -25,15 +25,16 @@ def test_signing_in_restores_a_trashed_account(tab, phone):
     tab.shows("Your account is in the trash")
 
     tab.sign_in()
+    tab.press("Nian")
     expect(tab.bubble("Keep this")).to_be_visible()
 
 
 def test_an_erased_account_leaves_nothing_on_any_device(new_device, server, tab):
-    other = new_device(server).open()
+    other = new_device(server).open("/#/chat/default")
     other.sign_in()
     other.page.route("**/messages", lambda route: route.abort())
     other.send("Never sent")
-    other.shows("Not sent")
+    other.shows("Waiting to send")
 
     start_leaving(tab, "Erase")
     tab.press("Erase for good")
