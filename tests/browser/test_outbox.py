@@ -93,6 +93,7 @@ def test_over_the_limit_the_reply_is_asked_for_later_even_after_a_reload(tab, ph
     eventually(lambda: phone.texts[-1] == "Second")
     tab.page.reload()
     tab.shows("A reply can come in")
+    expect(tab.button("Reply now")).to_have_count(0)
 
     clock.advance(seconds=61)
     tab.page.clock.fast_forward(61_000)

@@ -91,16 +91,17 @@ def send_and_lose_the_answer(tab, ann, text):
 
     tab.page.route("**/api/events*", lambda route: route.abort())
     lock(tab)
+    tab.page.route("**/messages", lambda route: route.abort())
     tab.page.route("**/messages", lose, times=1)
     tab.send(text)
-    tab.shows("Not sent")
+    tab.shows("Waiting to send")
     return eventually(lambda: ann.messages(q=text))[0]["id"]
 
 
 @pytest.mark.parametrize("way", ["/trash", "/erase"])
 def test_sending_again_does_not_bring_a_message_back(tab, ann, way):
     remove(ann, way, send_and_lose_the_answer(tab, ann, "Behind the shed"))
-    tab.press("Send again")
+    tab.page.unroute("**/messages")
 
     tab.holds_nowhere("Behind the shed")
     assert ann.texts == [SECRET, "Noted"]
@@ -117,7 +118,7 @@ def test_an_unsent_copy_goes_even_if_its_chat_is_never_opened(device, tab, ann):
 def test_an_erased_companion_takes_its_unsent_messages_along(tab, ann):
     tab.page.route("**/messages", lambda route: route.abort())
     tab.send("Behind the shed")
-    tab.shows("Not sent")
+    tab.shows("Waiting to send")
     ann.http.delete(ann.path, params={"erase": True}).raise_for_status()
 
     tab.shows("No such companion")

@@ -71,22 +71,6 @@ def test_a_failure_is_a_notice_that_leads_to_model_settings(tab, model):
     expect(tab.alert).to_have_count(0)
 
 
-def test_over_the_limit_a_message_is_kept_and_answered_later(tab, ann, clock):
-    ann.http.patch("/api/server", json={"calls_per_minute": 1}).raise_for_status()
-    ann.chat("First")
-    tab.page.clock.install()
-
-    tab.send("Second")
-    tab.shows("A reply can come in")
-    assert ann.texts == ["First", "OK", "Second"]
-    expect(tab.button("Reply now")).to_have_count(0)
-
-    clock.advance(seconds=61)
-    tab.page.clock.fast_forward(61_000)
-    tab.press("Reply now")
-    expect(tab.bubbles).to_have_text(["First", "OK", "Second", "OK"])
-
-
 def test_two_tabs_sending_at_once_agree(device, tab, ann):
     other = device.open_chat("ann")
     for number in range(3):
@@ -175,8 +159,5 @@ def test_a_message_held_back_during_a_reply_can_still_be_answered(tab, ann, mode
 
     clock.advance(seconds=61)
     tab.page.clock.fast_forward(61_000)
-    with tab.page.expect_response("**/reply") as hurried:
-        tab.press("Reply now")
 
-    assert hurried.value.ok
     expect(tab.bubbles).to_have_text(["First", "Second", "Let me think", "OK"])

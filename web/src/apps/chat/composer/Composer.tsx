@@ -90,8 +90,8 @@ export function Composer({ chat, companion, onSent }: Props) {
 
   function toggleDrawer(): void {
     showDrawer(!drawerIsOpen);
-    if (drawerIsOpen) input.current?.focus();
-    else if (!hasRealKeyboard()) input.current?.blur();
+    if (drawerIsOpen || hasRealKeyboard()) input.current?.focus();
+    else input.current?.blur();
   }
 
   function onEscape(event: KeyboardEvent): void {

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { answer, api, ofCompanion } from "../../../api/client";
 import { asProblem, Problem } from "../../../api/problem";
 import type { components } from "../../../api/schema";
-import { account, loadAccount } from "../../../shell/account";
+import { account, isUnconfirmed, loadAccount } from "../../../shell/account";
 import { read, remove, write } from "../../../shell/device";
 import type { Replies } from "../replies";
 import { MOST_AT_ONCE } from "./picking";
@@ -32,6 +32,7 @@ export class Courier {
   readonly stalled = signal(false);
   /** Whether the cookie may have become another account's. */
   doubtsAccount: boolean;
+  private readonly owner = account.peek()?.name;
   private readonly uploadedAgain = new Set<string>();
   /** When to ask for the reply that the call limit held back; 0 if none is owed. */
   private owedAt = 0;
@@ -46,8 +47,8 @@ export class Courier {
     private readonly to: Recipient,
     readonly owedKey: string,
   ) {
-    this.doubtsAccount = queue.entries.peek().length > 0;
     this.restore();
+    this.doubtsAccount = isUnconfirmed || this.owedAt > 0 || queue.entries.peek().length > 0;
     this.standBy(0);
   }
 
@@ -64,7 +65,7 @@ export class Courier {
   /** Takes over after a while, in case the tab that is sending goes away. */
   standBy(ms = 2 * FIRST_PAUSE_MS): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(this.wake, ms);
+    if (!this.closed) this.timer = setTimeout(this.wake, ms);
   }
 
   close(): void {
@@ -77,7 +78,7 @@ export class Courier {
     this.running = true;
     try {
       do this.woken = false;
-      while (!this.closed && (await this.step()));
+      while (await this.step());
       this.failures = 0;
       // A timer stands still while the device sleeps, so the clock is looked at now and then.
       if (this.owedAt) this.standBy(Math.min(this.owedAt - Date.now(), LONGEST_PAUSE_MS));
@@ -93,14 +94,13 @@ export class Courier {
 
   /** False when there is nothing to do. Throws what may pass. */
   private async step(): Promise<boolean> {
+    if (this.closed || account.peek()?.name !== this.owner) return false;
     this.queue.refresh();
     const entry = nextOf(this.queue.entries.value);
     if (!entry && !(this.owedAt && this.owedAt <= Date.now())) return false;
     if (this.doubtsAccount) {
       this.doubtsAccount = false;
-      const before = account.peek()?.name;
       await loadAccount();
-      if (account.peek()?.name !== before) this.close();
     } else if (entry) await this.advance(entry);
     else await this.askForReply();
     return true;

@@ -10,7 +10,7 @@ import { excerpt } from "./excerpt";
 export function Hit({ message, companion }: { message: Message; companion: Companion }) {
   const { id, role, kind, at, text, marks, picture } = message;
   const mine = role === "user";
-  const myName = companion.user_name || account.value?.display_name || searchText().you;
+  const myName = account.value?.display_name ?? "";
   return (
     <li>
       <a class="hit" href={`#/chat/${companion.slug}/${id}`} data-id={id}>
