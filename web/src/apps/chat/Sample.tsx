@@ -20,7 +20,7 @@ export function SampleLabel(props: { signedIn: SignedIn; companion: Companion })
       <Button small onClick={() => setRemoving(true)}>
         {text.removeSample}
       </Button>
-      {removing && <EraseCompanion {...props} thenGo="/" onClose={() => setRemoving(false)} />}
+      {removing && <EraseCompanion {...props} thenGo="/chat" onClose={() => setRemoving(false)} />}
     </div>
   );
 }

@@ -30,7 +30,7 @@ export function RemoveScreen(props: { signedIn: SignedIn; companion: Companion }
         trash={trash}
         onErase={() => setErasing(true)}
       />
-      {erasing && <EraseCompanion {...props} thenGo="/" onClose={() => setErasing(false)} />}
+      {erasing && <EraseCompanion {...props} thenGo="/chat" onClose={() => setErasing(false)} />}
     </Screen>
   );
 }
