@@ -101,6 +101,21 @@ def test_a_deleted_sticker_leaves_its_name(device, ann):
     expect(tab.bubbles).to_have_text([sticker["name"]])
 
 
+def test_a_quote_is_made_from_the_menu_and_shown_while_it_waits(device, ann):
+    ann.archive(lines(["Hello", "A **fine** day (*^_^*)"]))
+    tab = device.open_chat("ann")
+    tab.bubbles.last.click(button="right")
+    tab.sheet.get_by_role("button", name="Quote").click()
+    tab.page.route("**/messages", lambda route: route.abort())
+    tab.send("Indeed")
+
+    tab.shows("Waiting to send")
+    quote = tab.page.locator(".unsent").get_by_role("button")
+    expect(quote).to_have_text("Ann: A fine day (*^_^*)")
+    tab.press("Discard")
+    expect(tab.bubbles).to_have_count(2)
+
+
 def test_a_quote_leads_to_the_original_and_back(device, ann):
     ann.archive(lines([f"Line {number}" for number in range(300)]))
     ann.send("About that", reply="none", quote="m7")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.support.phone import lines
 from tests.support.scripted_model import PAUSE
 
-MOST_SHOWN = 200
+MOST_SHOWN = 150
 # Scrolls to one end, waits for the window to slide, and answers how far the view then moved.
 SLIDE = """async (view, down) => {
     const end = () => [...view.querySelectorAll(".bubble")].at(down ? -1 : 0);

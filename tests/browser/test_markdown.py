@@ -15,6 +15,7 @@ UNHARMED = [
     ">_< sorry",
     "-_- fine -_- ^_^ ok ^_^ *_* wow *_* T_T",
     "(ﾉ◕ヮ◕)ﾉ*:･ﾟ✧ magic ✧ﾟ･:*",
+    "```",
     "好呀~~明天见~~",
     r"2*3*4 in C:\new\.git &amp; snake_case_name",
 ]

@@ -64,7 +64,8 @@ function dayName(moment: Date): string {
   if (near) return near;
   const { weekday, thisYear, otherYear } = formats.value;
   if (daysAgo > 0 && daysAgo < 7) return weekday.format(moment);
-  return (then.year === calendarDay(clock.peek()).year ? thisYear : otherYear).format(moment);
+  const year = new Date(currentDay.value * DAY_MS).getUTCFullYear();
+  return (then.year === year ? thisYear : otherYear).format(moment);
 }
 
 export const formatMoment = (moment: Date) =>

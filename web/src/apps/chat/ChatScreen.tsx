@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Companion, Message } from "../../api/types";
 import { lazy } from "../../shell/lazy";
 import { replace } from "../../shell/route";
@@ -13,10 +13,10 @@ import { Selection } from "./selection";
 import { Transcript } from "./Transcript";
 import "./chat.css";
 
-const MessageSheets = lazy(
-  () => import("./actions/MessageSheets").then((file) => file.MessageSheets),
-  { quiet: true },
-);
+const MENU_AFTER_MS = 2000;
+
+const loadSheets = () => import("./actions/MessageSheets").then((file) => file.MessageSheets);
+const MessageSheets = lazy(loadSheets, { quiet: true });
 const Viewer = lazy(() => import("./viewer/Viewer").then((file) => file.Viewer), { quiet: true });
 
 interface Props {
@@ -39,6 +39,13 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
     setOpened(true);
   }, [chat, messageId]);
   useLayoutEffect(() => () => chat.leave(), [chat]);
+  const loaded = chat.loads.value > 0;
+  useEffect(() => {
+    if (!loaded) return;
+    // Fetched ahead, the menu opens at once, and also after the connection has gone.
+    const timer = setTimeout(() => navigator.onLine && loadSheets().catch(() => {}), MENU_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [loaded]);
 
   function toLatest(): void {
     chat.toLatest();
@@ -55,7 +62,7 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
       )}
       {companion.is_sample && <SampleLabel signedIn={signedIn} companion={companion} />}
       <AbsenceLine chat={chat} onDismiss={toLatest} />
-      {chat.loads.value > 0 && <IndexLine key={chat.loads.value} slug={chat.slug} />}
+      {loaded && <IndexLine key={chat.loads.value} slug={chat.slug} />}
       {opened && (
         <Transcript
           chat={chat}

@@ -79,8 +79,12 @@ export class Chat {
     this.cameFrom.value = null;
     this.jumped = false;
     this.absence.value = null;
-    if (this.goal || !this.history.reachesLatest.value) this.seek({});
-    else this.arrival.value = { order: null };
+    if (this.goal || !this.history.reachesLatest.value) {
+      this.seek({});
+      return;
+    }
+    this.history.followLatest();
+    this.arrival.value = { order: null };
   }
 
   private seek(goal: Goal): void {

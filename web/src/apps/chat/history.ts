@@ -5,7 +5,7 @@ import { fetchPage, type Side, type Stretch } from "./pages";
 import { around, slices } from "./portions";
 import { readyToShow } from "./text/loading";
 
-const MOST_HELD = 200;
+const MOST_HELD = 150;
 const QUOTED_CHARACTERS = 140;
 
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
@@ -61,6 +61,12 @@ export class History {
     const messages = this.messages.value;
     const [older, newer] = [this.older.cursor.value, this.newer.cursor.value];
     if (messages) this.startFrom({ messages, older, newer });
+  }
+
+  /** Makes room beforehand: a full window would have to slide for each bubble of a reply. */
+  followLatest(): void {
+    this.place = null;
+    if ((this.messages.value?.length ?? 0) > MOST_HELD / 2) this.narrow();
   }
 
   find(id: string | null | undefined): Message | undefined {

@@ -1,5 +1,4 @@
 import type { Companion, Message } from "../../../api/types";
-import { t } from "../../../i18n";
 import { classes } from "../../../ui/classes";
 import { onLongPress } from "../../../ui/longPress";
 import type { Chat } from "../chat";
@@ -55,7 +54,6 @@ export class Bubble extends Steady<Props> {
           tabIndex={-1}
         >
           {first && <Face companion={speaker} />}
-          {first && <span class="unseen">{t().chat.says(speaker?.name)}</span>}
           <div
             class="bubble"
             dir="auto"

@@ -1,14 +1,16 @@
 import type { Companion } from "../../../api/types";
+import { t } from "../../../i18n";
 import { account } from "../../../shell/account";
 import { chatLook, look } from "../../../shell/look";
 import { Avatar } from "../../../ui/Avatar";
 
-/** The companion's avatar, or with none the user's. */
+/** Who speaks: the companion, or with none the user. */
 export function Face({ companion }: { companion?: Companion }) {
-  if (!companion) {
-    const name = account.value?.display_name ?? "";
-    return <Avatar name={name} slug="" size="small" picture={look.value.avatar} />;
-  }
-  const { name, slug } = companion;
-  return <Avatar name={name} slug={slug} size="small" picture={chatLook(slug).avatar} />;
+  const name = companion?.name ?? account.value?.display_name ?? "";
+  const picture = companion ? chatLook(companion.slug).avatar : look.value.avatar;
+  return (
+    <span class="face" role="img" aria-label={t().chat.says(companion?.name)} data-name={name}>
+      <Avatar name={name} slug={companion?.slug ?? ""} size="small" picture={picture} />
+    </span>
+  );
 }

@@ -1,11 +1,12 @@
 import type { Companion, Message } from "../../../api/types";
 import { t } from "../../../i18n";
 import type { Chat } from "../chat";
+import { withoutMarks } from "../text/shield";
 
 type Quoted = NonNullable<Message["quote"]>;
 
 /** A message in a line of words, whatever its kind. */
-export function inBrief({ kind, text }: Pick<Quoted, "kind" | "text">): string {
+export function inBrief({ kind, text }: Quoted): string {
   return kind === "text" ? text : `[${t().chat[kind]}] ${text}`.trim();
 }
 
@@ -27,7 +28,8 @@ export function Quote({ quote, of, chat, companion }: Props) {
       onClick={() => chat.followQuote(quote.id, of)}
     >
       <span>
-        <strong>{t().chat.says(speaker)}</strong> {inBrief(quote)}
+        <strong>{t().chat.says(speaker)}</strong>{" "}
+        {speaker ? withoutMarks(inBrief(quote)) : inBrief(quote)}
       </span>
     </button>
   );

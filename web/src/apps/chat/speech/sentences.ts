@@ -7,7 +7,7 @@ const UNSPOKEN = new RegExp(
   String.raw`\]\([^\s)]*\)|https?://[!-~]+|${FACE.source}|[*_#>|~^\x60\\[\]¯\p{Extended_Pictographic}]`,
   "gu",
 );
-const SENTENCE = /.+?(?:[。！？；…\n]+[”」』]?|[.!?;]+["”’]?\s|$)/gsu;
+const SENTENCE = /.+?(?:[。！？；…\n]+[”」』]?|[.!?;]["”’]?\s|$)/gsu;
 const SCRIPTS: [RegExp, string][] = [
   [/[\p{sc=Hiragana}\p{sc=Katakana}]{2}/u, "ja"],
   [/\p{sc=Hangul}/u, "ko"],

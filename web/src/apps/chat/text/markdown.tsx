@@ -7,9 +7,10 @@ import { shield, unshield } from "./shield";
 import { Link, words } from "./words";
 import "./markdown.css";
 
-// Left out is what people type without meaning it: indents, underlines, "&amp;" and "[1]: …".
+// Fenced code has been set apart already. The rest that is left out, people type without meaning
+// it: indents, underlines, "&amp;" and "[1]: …".
 const parser = new MarkdownIt({ html: false, maxNesting: 20 })
-  .disable(["code", "lheading", "entity", "reference"])
+  .disable(["fence", "code", "lheading", "entity", "reference"])
   .use(cjkFriendly);
 // `Link` judges every address.
 parser.validateLink = () => true;
@@ -91,8 +92,6 @@ function show(node: Node, linked: boolean): ComponentChild {
       return <hr />;
     case "code_inline":
       return <code>{textOf(node)}</code>;
-    case "fence":
-      return <pre>{textOf(node)}</pre>;
     case "image": {
       // Loading it would tell its host what the address holds, so it is only a link.
       const address = attribute(token, "src");

@@ -57,7 +57,9 @@ export function passagesOf(text: string): Passage[] {
     const end = endOf(lines, at, fence);
     if (fence) {
       const dedent = (one: string) => (one.startsWith(indent) ? one.slice(indent.length) : one);
-      add("code", lines.slice(at + 1, end).map(dedent));
+      // Backticks around nothing are shown as they were typed.
+      if (end === at + 1) add("prose", lines.slice(at, end + 1));
+      else add("code", lines.slice(at + 1, end).map(dedent));
       at = end;
       continue;
     }

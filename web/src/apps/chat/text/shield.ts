@@ -28,3 +28,11 @@ export const shield = (text: string) => text.replace(LITERAL, (run) => run.repla
 
 export const unshield = (text: string) =>
   text.replace(STAND_IN, (one) => MARKS.charAt(one.charCodeAt(0) - FIRST_STAND_IN));
+
+/** Markdown's words alone, roughly, for a line that has no room for more. */
+export const withoutMarks = (text: string) =>
+  unshield(
+    shield(text)
+      .replace(/!?\[([^\]]*)\]\([^\s)]*\)?/g, "$1")
+      .replace(/^(?:#{1,6}|>) +|([^\s*])\*{1,3}|\*{1,3}(?=\S)|`+/gm, "$1"),
+  );
