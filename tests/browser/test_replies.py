@@ -141,7 +141,7 @@ def test_switching_companion_mid_reply_lets_nothing_cross_over(device, tab, mode
 
     expect(other.bubbles).to_have_text(["For Ann", "Ann speaking still"])
     expect(tab.bubbles).to_have_text(["For Bea", "Bea speaking"])
-    tab.page.go_back()
+    tab.switch_to("Ann")
     expect(tab.bubbles).to_have_text(["For Ann", "Ann speaking still"])
     expect(tab.composer).to_have_value("Half a thought for Ann")
 
