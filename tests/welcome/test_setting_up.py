@@ -36,6 +36,7 @@ def test_setting_up_signs_in_and_the_companion_greets_in_the_browsers_language(s
         "is_admin": True,
         "language": "zh",
         "time_zone": "Asia/Shanghai",
+        "reflects": False,
     }
     assert "HttpOnly" in response.headers["Set-Cookie"]
     assert "SameSite=strict" in response.headers["Set-Cookie"]
