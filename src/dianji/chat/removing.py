@@ -5,15 +5,25 @@ Writes need the account's lock.
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import delete, insert, update
+from sqlalchemy import BigInteger, bindparam, delete, insert, select, tuple_, update
 
-from dianji.chat.messages import index_again
+from dianji.chat import answering
+from dianji.chat.messages import OWN, index_again
 from dianji.chat.tables import messages, tombstones
 from dianji.companions.companions import Companion
 from dianji.core import events
+from dianji.core.columns import Moment
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.index import store
+
+_GIVEN = tuple_(bindparam("at", type_=Moment), bindparam("seq", type_=BigInteger))
+_FOLLOWING = (
+    select(messages.c.role, messages.c.reply_id)
+    .where(OWN, tuple_(messages.c.at, messages.c.seq) > _GIVEN)
+    .order_by(messages.c.at, messages.c.seq)
+    .limit(answering.LONGEST_BURST)
+)
 
 
 def set_trashed(
@@ -35,18 +45,31 @@ def set_trashed(
     return moved
 
 
-def erase(db: Db, companion: Companion, seqs: Collection[int]) -> int:
-    """A tombstone keeps each id from coming back."""
-    ids = discard(db, companion, seqs)
-    if ids:
-        db.execute(insert(tombstones), [{"companion_id": companion.id, "id": id} for id in ids])
+def erase(db: Db, companion: Companion, seqs: Collection[int]) -> None:
+    if discard(db, companion, seqs):
         events.publish(db, companion.account_id, "history", companion.id)
-    return len(ids)
 
 
 def discard(db: Db, companion: Companion, seqs: Collection[int]) -> Sequence[str]:
+    """Erase without telling the devices. A tombstone keeps each id from coming back."""
     store.remove(db, companion.id, "message", seqs)
-    scrub_afterwards(db)
-    return db.scalars(
+    ids = db.scalars(
         delete(messages).where(messages.c.seq.in_(seqs)).returning(messages.c.id)
     ).all()
+    if ids:
+        db.execute(insert(tombstones), [{"companion_id": companion.id, "id": id} for id in ids])
+        scrub_afterwards(db)
+    return ids
+
+
+def discarded_with(db: Db, companion_id: int, seqs: Collection[int]) -> set[int]:
+    """The unchosen versions of the replies that these messages are in, or that answered them."""
+    # From a retry until its first bubble, nothing ties a message to the reply that it had.
+    untied = (messages.c.role == "user", messages.c.reply_id.is_(None), messages.c.batch.is_(None))
+    places = db.execute(select(*messages.c["at", "seq"]).where(messages.c.seq.in_(seqs), *untied))
+    answers = set()
+    for at, seq in places.all():
+        later = db.execute(_FOLLOWING, {"companion": companion_id, "at": at, "seq": seq}).all()
+        answers.add(next((row.reply_id for row in later if row.role == "companion"), None))
+    unchosen = select(messages.c.seq).where(messages.c.reply_id.in_(answers), ~messages.c.chosen)
+    return {*answering.discarded_beside(db, seqs), *(db.scalars(unchosen) if answers else ())}

@@ -12,7 +12,8 @@ from dianji.companions.tables import companions as companion_rows
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.jobs import Job
-from dianji.erasure import erasing, selecting
+from dianji.erasure import erasing, leaving, selecting, shares
+from dianji.erasure.leaving import LONG_AGO
 from dianji.erasure.trash import KEPT
 from dianji.index.live import LiveIndexes
 from dianji.index.tables import entries, indexes
@@ -35,17 +36,23 @@ class Emptying:
         expired = db.now - KEPT
         this_account = accounts.c.id == job.account_id
         left_at = db.scalar(select(accounts.c.trashed_at).where(this_account))
+        # What has had its time is first taken out of reach, so that no half of it can be restored.
+        if left_at and LONG_AGO < left_at <= expired:
+            leaving.erase_account(db, job.account_id)
+            return True
         own = companions.of_account(db, job.account_id, trashed_too=True)
         for companion in own:
-            if any(at and at <= expired for at in (left_at, companion.trashed_at)):
+            if LONG_AGO in (left_at, companion.trashed_at):
                 self._wear_down(db, companion.id)
                 return True
-            due = selecting.in_trash(db, companion.id, expired, selecting.AT_ONCE)
-            if due.messages or due.things:
+            if companion.trashed_at and companion.trashed_at <= expired:
+                leaving.remove_companion(db, companion, erase=True)
+                return True
+            if due := selecting.in_trash(db, companion.id, expired, shares.AT_ONCE):
                 erasing.erase_share(db, companion, due)
                 return True
         times = [left_at, *(at for c in own for at in (c.trashed_at, *_oldest(db, c.id)))]
-        if left_at and left_at <= expired:
+        if left_at == LONG_AGO:
             db.execute(delete(accounts).where(this_account))
             scrub_afterwards(db)
         elif any(times):

@@ -1,11 +1,12 @@
 """Erasing messages and things for good, with all that rests on them."""
 
-from dianji.chat import answering, messages, removing
+from dianji.chat import messages, removing
 from dianji.chat.schemas import MessageView
 from dianji.companions.companions import Companion
 from dianji.core.database import Database, Db
 from dianji.core.words import Language
-from dianji.erasure.schemas import Going
+from dianji.erasure import selecting, shares
+from dianji.erasure.schemas import Counts, Going
 from dianji.erasure.selecting import Picked
 from dianji.memory import presenting, settling, things
 from dianji.memory import removing as removing_things
@@ -14,27 +15,36 @@ from dianji.replies import withdrawing
 SHOWN = 100
 
 
-def erase(database: Database, companion: Companion, picked: Picked) -> Going:
-    gone = []
-    for share in picked.shares():
-        with database.write(companion.account_id) as db:
+def erase(database: Database, companion: Companion, picked: Picked) -> Counts:
+    return shares.each(database, companion, picked, lambda db, s: erase_share(db, companion, s))
+
+
+def empty_trash(database: Database, companion: Companion) -> Counts:
+    """Each share is picked under the lock, so that what is restored meanwhile stays."""
+    gone: list[Counts] = []
+    while True:
+        with shares.writing(database, companion) as db:
+            share = selecting.in_trash(db, companion.id, limit=shares.AT_ONCE)
+            if not share:
+                return shares.total(gone)
             gone.append(erase_share(db, companion, share))
-    return Going(messages=sum(g.messages for g in gone), things=sum(g.things for g in gone))
 
 
-def erase_share(db: Db, companion: Companion, share: Picked) -> Going:
+def erase_share(db: Db, companion: Companion, share: Picked) -> Counts:
     """Call under the account's lock."""
-    going = _with_the_rest(db, share)
+    going = _with_the_rest(db, companion, share)
+    # Counted first: a reply that starts over takes its own bubbles with it.
+    counts = Counts(messages=len(going.messages), things=len(going.things))
     withdrawing.start_over_if_seen(db, companion, going.messages, going.things)
-    erased_things = removing_things.erase(db, companion, going.things)
-    erased = removing.erase(db, companion, going.messages)
-    return Going(messages=erased, things=len(erased_things))
+    removing_things.erase(db, companion, going.things)
+    removing.erase(db, companion, going.messages)
+    return counts
 
 
-def preview(db: Db, language: Language, picked: Picked) -> Going:
-    shares = [_with_the_rest(db, share) for share in picked.shares()]
-    seqs = sorted({seq for each in shares for seq in each.messages})
-    thing_seqs = sorted({seq for each in shares for seq in each.things})
+def preview(db: Db, language: Language, companion: Companion, picked: Picked) -> Going:
+    going = [_with_the_rest(db, companion, share) for share in shares.of(picked)]
+    seqs = sorted({seq for each in going for seq in each.messages})
+    thing_seqs = sorted({seq for each in going for seq in each.things})
     said = messages.in_order(messages.by_seq(db, seqs[:SHOWN], hidden_too=True).values())
     known = list(things.by_seq(db, thing_seqs[:SHOWN]).values())
     return Going(
@@ -45,8 +55,9 @@ def preview(db: Db, language: Language, picked: Picked) -> Going:
     )
 
 
-def _with_the_rest(db: Db, share: Picked) -> Picked:
+def _with_the_rest(db: Db, companion: Companion, share: Picked) -> Picked:
+    share = selecting.still_there(db, share)
     # The user cannot see a reply's discarded versions, and they may well repeat what goes.
-    seqs = [*share.messages, *answering.discarded_beside(db, share.messages)]
+    seqs = {*share.messages, *removing.discarded_with(db, companion.id, share.messages)}
     resting = settling.with_dependants(db, [*share.things, *things.on_messages(db, seqs)])
-    return Picked(seqs, list(resting))
+    return Picked(list(seqs), list(resting))

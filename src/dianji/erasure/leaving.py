@@ -11,13 +11,14 @@ from sqlalchemy import func, select, update
 from dianji.accounts import accounts, credentials
 from dianji.accounts.accounts import Account
 from dianji.accounts.tables import accounts as account_rows
+from dianji.chat import answering
 from dianji.chat.tables import messages
 from dianji.companions import companions
 from dianji.companions.companions import Companion
 from dianji.companions.tables import companions as companion_rows
 from dianji.core import events, jobs
 from dianji.core.database import SERVER, Db
-from dianji.core.errors import Conflict
+from dianji.core.errors import Conflict, Unauthorized
 from dianji.erasure import trash
 from dianji.erasure.schemas import Going, TrashedCompanion
 from dianji.memory.tables import things
@@ -65,18 +66,27 @@ def check_may_leave(db: Db, account: Account) -> None:
 
 
 def remove_account(db: Db, account: Account, *, erase: bool) -> None:
+    in_use = (account_rows.c.id == account.id, account_rows.c.trashed_at.is_(None))
+    if db.scalar(select(account_rows.c.id).where(*in_use)) is None:
+        raise Unauthorized("not_signed_in", "This account has just been trashed or erased.")
     for each in companions.of_account(db, account.id):
         _silence(db, each)
     db.lock(SERVER)
     check_may_leave(db, account)
-    values: dict[str, object] = {"trashed_at": db.now}
     if erase:
-        nameless = {"display_name": "", "sign_in_name": "", "password_hash": None}
-        values = _erased("name", account.id) | nameless
-    accounts.put(db, account.id, values)
+        erase_account(db, account.id)
+    else:
+        accounts.put(db, account.id, {"trashed_at": db.now})
     credentials.revoke_all(db, account.id)
     db.signal(events.topic(account.id))  # its open event streams end
     _empty(db, account.id, at_once=erase)
+
+
+def erase_account(db: Db, account_id: int) -> None:
+    for each in companions.of_account(db, account_id, trashed_too=True):
+        remove_companion(db, each, erase=True)
+    nameless = {"display_name": "", "sign_in_name": "", "password_hash": None}
+    accounts.put(db, account_id, _erased("name", account_id) | nameless)
 
 
 def _erased(name: str, id: int) -> dict[str, object]:
@@ -87,7 +97,8 @@ def _erased(name: str, id: int) -> dict[str, object]:
 def _silence(db: Db, companion: Companion) -> None:
     for reply in reversed(replies.current(db, companion.id)):
         if reply.is_open:
-            replies.end(db, companion, reply, "stopped")
+            wrote = answering.bubbles(db, reply.id)
+            replies.end(db, companion, reply, "incomplete" if wrote else "stopped")
 
 
 def _set(db: Db, companion: Companion, **values: object) -> None:

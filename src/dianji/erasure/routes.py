@@ -1,5 +1,3 @@
-from datetime import UTC, datetime
-
 from fastapi import APIRouter, Request, Response
 
 from dianji.accounts import gate, passwords
@@ -30,7 +28,6 @@ from dianji.memory.schemas import ThePaging, ThingId
 from dianji.memory.words import PATHS, Kind
 
 C = "/companions/{slug}"
-END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
 router = APIRouter(prefix="/api", tags=["erasure"])
 
@@ -52,8 +49,8 @@ def erase(slug: str, body: Erasing, account: Caller, database: TheDatabase) -> G
         companion = companions.by_slug(db, account.id, slug)
         picked = selecting.pick(db, companion, body, history=body.history)
         if body.dry_run:
-            return erasing.preview(db, account.language, picked)
-    return erasing.erase(database, companion, picked)
+            return erasing.preview(db, account.language, companion, picked)
+    return Going(**erasing.erase(database, companion, picked).model_dump())
 
 
 @router.get(f"{C}/trash")
@@ -68,10 +65,10 @@ def list_trash(
 def empty_trash(slug: str, account: Caller, database: TheDatabase, dry_run: bool = False) -> Going:
     with database.read() as db:
         companion = companions.by_slug(db, account.id, slug)
-        picked = selecting.in_trash(db, companion.id, END_OF_TIME)
         if dry_run:
-            return erasing.preview(db, account.language, picked)
-    return erasing.erase(database, companion, picked)
+            picked = selecting.in_trash(db, companion.id)
+            return erasing.preview(db, account.language, companion, picked)
+    return Going(**erasing.empty_trash(database, companion).model_dump())
 
 
 @router.post(f"{C}/forget")
@@ -158,7 +155,7 @@ def _move(
 ) -> Counts:
     with database.read() as db:
         companion = companions.by_slug(db, account.id, slug)
-        picked = selecting.pick(db, companion, wanted)
+        picked = selecting.pick(db, companion, wanted, restoring=not trashed)
     return trash.move(database, companion, picked, trashed=trashed)
 
 

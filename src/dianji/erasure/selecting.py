@@ -1,8 +1,8 @@
-"""From what a caller names to the messages and things meant, in shares of one transaction."""
+"""From what a caller names to the messages and things meant."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import select
 
@@ -14,7 +14,7 @@ from dianji.erasure.schemas import Selection
 from dianji.memory import lines, references, things
 from dianji.memory.tables import things as thing_rows
 
-AT_ONCE = 200  # a live chat waits for at most one share
+_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,18 @@ class Picked:
     messages: Sequence[int] = ()
     things: Sequence[int] = ()
 
-    def shares(self) -> Iterator["Picked"]:
-        for start in range(0, len(self.messages), AT_ONCE):
-            yield Picked(messages=self.messages[start : start + AT_ONCE])
-        for start in range(0, len(self.things), AT_ONCE):
-            yield Picked(things=self.things[start : start + AT_ONCE])
+    def __len__(self) -> int:
+        return len(self.messages) + len(self.things)
 
 
-def pick(db: Db, companion: Companion, wanted: Selection, *, history: bool = False) -> Picked:
+def pick(
+    db: Db,
+    companion: Companion,
+    wanted: Selection,
+    *,
+    history: bool = False,
+    restoring: bool = False,
+) -> Picked:
     """An id that has been erased counts as dealt with, so asking twice is safe."""
     seqs = messages.seqs_by_id(db, companion.id, wanted.messages)
     missing = set(wanted.messages) - set(seqs)
@@ -47,10 +51,24 @@ def pick(db: Db, companion: Companion, wanted: Selection, *, history: bool = Fal
     found = things.by_id(db, companion.id, wanted.things)
     remembered = references.all_of(wanted.things, found, "remembered thing")
     with_kin = lines.with_kin(db, companion, remembered, history=history)
+    if restoring:  # the same value may also have been trashed on another occasion
+        occasions = {each.trashed_at for each in remembered}
+        with_kin = [each for each in with_kin if each.trashed_at in occasions]
     return Picked(sorted(set(named)), [each.seq for each in with_kin])
 
 
-def in_trash(db: Db, companion_id: int, until: datetime, limit: int | None = None) -> Picked:
+def still_there(db: Db, share: Picked) -> Picked:
+    """An earlier share, or another request, may have erased some."""
+    found = (
+        db.scalars(select(table.c.seq).where(table.c.seq.in_(seqs))).all() if seqs else ()
+        for table, seqs in ((message_rows, share.messages), (thing_rows, share.things))
+    )
+    return Picked(*found)
+
+
+def in_trash(
+    db: Db, companion_id: int, until: datetime = _END_OF_TIME, limit: int | None = None
+) -> Picked:
     """What was trashed by then."""
     found = (
         db.scalars(

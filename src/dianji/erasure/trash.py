@@ -13,6 +13,7 @@ from dianji.core import jobs
 from dianji.core.database import Database, Db
 from dianji.core.schemas import Page
 from dianji.core.words import Language
+from dianji.erasure import shares
 from dianji.erasure.schemas import Counts, Trashed
 from dianji.erasure.selecting import Picked
 from dianji.memory import core_memory, presenting, settling, things
@@ -27,21 +28,25 @@ JOB = "empty_trash"
 
 def move(database: Database, companion: Companion, picked: Picked, *, trashed: bool) -> Counts:
     """Into the trash, or out of it. The counts include what rests on them."""
-    moved, touched = 0, set[int]()
-    for share in picked.shares():
-        with database.write(companion.account_id) as db:
-            seqs = removing.set_trashed(db, companion, share.messages, trashed=trashed)
-            resting = settling.with_dependants(db, [*share.things, *things.on_messages(db, seqs)])
-            if resting:
-                removing_things.set_trashed(db, share.things, trashed=trashed)
-                settling.settle(db, companion, resting)
-                core_memory.rewrite(db, companion.id)
-            if trashed:
-                withdrawing.start_over_if_seen(db, companion, seqs, resting)
-                empty_later(db, companion.account_id)
-        moved += len(seqs)
-        touched |= resting
-    return Counts(messages=moved, things=len(touched))
+    # One time for all, by which a restore knows the things that went together.
+    at = database.clock.now() if trashed else None
+
+    def move_share(db: Db, share: Picked) -> Counts:
+        seqs = removing.set_trashed(db, companion, share.messages, trashed=trashed)
+        resting = settling.with_dependants(db, [*share.things, *things.on_messages(db, seqs)])
+        moved = set[int]()
+        if resting:
+            was_hidden = removing_things.hidden(db, resting)
+            removing_things.set_trashed(db, share.things, at)
+            settling.settle(db, companion, resting)
+            core_memory.rewrite(db, companion.id)
+            moved = was_hidden ^ removing_things.hidden(db, resting)
+        if trashed:
+            withdrawing.start_over_if_seen(db, companion, seqs, moved)
+            empty_later(db, companion.account_id)
+        return Counts(messages=len(seqs), things=len(moved))
+
+    return shares.each(database, companion, picked, move_share, hides=trashed)
 
 
 def empty_later(db: Db, account_id: int) -> None:
@@ -66,8 +71,8 @@ def page(db: Db, language: Language, companion_id: int, paging: Paging) -> Page[
             items.append(
                 Trashed(erased_at=at + KEPT, message=MessageView.model_validate(said[seq]))
             )
-        elif not is_message and seq in known:
-            items.append(Trashed(erased_at=at + KEPT, thing=views.get(known[seq].version)))
+        elif not is_message and seq in known and known[seq].version in views:
+            items.append(Trashed(erased_at=at + KEPT, thing=views[known[seq].version]))
     return Page(items=items, next=str(wanted[-1]) if len(places) > len(wanted) else None)
 
 

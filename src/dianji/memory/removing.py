@@ -1,6 +1,7 @@
 """Trashing, restoring and erasing things, with what rests on them. Needs the account's lock."""
 
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
 from sqlalchemy import delete, select, update
 
@@ -12,10 +13,14 @@ from dianji.memory.tables import sources, spent
 from dianji.memory.tables import things as rows
 
 
-def set_trashed(db: Db, seqs: Collection[int], *, trashed: bool) -> None:
-    """Settle them afterwards."""
-    these = rows.c.seq.in_(seqs), rows.c.trashed_at.is_(None) == trashed
-    db.execute(update(rows).where(*these).values(trashed_at=db.now if trashed else None))
+def set_trashed(db: Db, seqs: Collection[int], at: datetime | None) -> None:
+    """None restores them. Settle them afterwards."""
+    these = rows.c.seq.in_(seqs), rows.c.trashed_at.is_(None) == (at is not None)
+    db.execute(update(rows).where(*these).values(trashed_at=at))
+
+
+def hidden(db: Db, seqs: Collection[int]) -> set[int]:
+    return set(db.scalars(select(rows.c.seq).where(rows.c.seq.in_(seqs), rows.c.hidden)))
 
 
 def erase(db: Db, companion: Companion, seqs: Iterable[int]) -> set[int]:

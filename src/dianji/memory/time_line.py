@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from dianji.memory.words import Decision
 
+_TICK = timedelta(microseconds=1)
+
 
 class Statement(NamedTuple):
     seq: int
@@ -20,7 +22,7 @@ class Statement(NamedTuple):
     until: datetime | None = None
     ends: bool = False  # it says only "no longer"
     hidden: bool = False  # it still ends what it replaced, as it will once it is erased
-    cut_at: datetime | None = None
+    cut_at: datetime | None = None  # one tick before its start, for a plan that was called off
 
     @property
     def start(self) -> datetime:
@@ -92,14 +94,24 @@ def effect(statements: Sequence[Statement], new: Statement) -> Effect:
 
 def cuts(statements: Sequence[Statement], erased: Collection[int]) -> dict[int, datetime]:
     """The `cut_at` that statements need, so that none becomes true again once `erased` are gone."""
+    ends = _ends(statements)
     left = [each for each in statements if each.seq not in erased]
-    run_of = {each.seq: run for run in _runs(left) for each in run.statements}
-    needed = {}
-    for run in _runs(statements):
-        for each in run.statements:
-            if run.end and each.seq in run_of and run_of[each.seq].end != run.end:
-                needed[each.seq] = run.end - timedelta(microseconds=run.called_off)
-    return needed
+    needed: dict[int, datetime] = {}
+    while True:  # a new cut replaces an old one, which may have ended another statement too
+        now = _ends([each._replace(cut_at=needed.get(each.seq, each.cut_at)) for each in left])
+        moved = {seq for seq in now if now[seq] != ends[seq]} - needed.keys()
+        if not (more := {seq: end for seq in moved if (end := ends[seq])}):
+            return needed
+        needed |= more
+
+
+def _ends(statements: Sequence[Statement]) -> dict[int, datetime | None]:
+    """Each as a `cut_at` would say it."""
+    return {
+        each.seq: run.end and run.end - _TICK * run.called_off
+        for run in _runs(statements)
+        for each in run.statements
+    }
 
 
 def _is_cut(before: Span, after: Span) -> bool:
@@ -138,7 +150,7 @@ def _runs(statements: Sequence[Statement]) -> list[_Run]:
 
 
 def _is_called_off(plan: Statement, denials: Sequence[Statement]) -> bool:
-    if plan.cut_at and plan.cut_at < plan.start:
+    if plan.cut_at and plan.start - plan.cut_at == _TICK:
         return True
     return plan.since is not None and any(
         plan.said_at <= each.said_at < plan.start and each.end <= plan.start for each in denials
@@ -148,7 +160,9 @@ def _is_called_off(plan: Statement, denials: Sequence[Statement]) -> bool:
 def _points(statement: Statement, denials: Sequence[Statement]) -> Iterator[_Point]:
     start = statement.start
     yield _Point(start, (statement.seq, 0), True, statement)
-    ends = [end for end in (statement.until, statement.cut_at) if end]
+    ends = [statement.until] if statement.until else []
+    if statement.cut_at and statement.cut_at >= start:  # or it has been given a later date since
+        ends.append(statement.cut_at)
     if statement.since is None:  # "I gave it up last month" outranks yesterday's "I like it"
         ends += [each.end for each in denials if each.end <= start <= each.said_at]
     if ends and (end := min(ends)) > start:

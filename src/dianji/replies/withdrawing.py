@@ -1,6 +1,7 @@
 """Taking a reply's bubbles back, with what their markers did. Writes need the account's lock."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 from dianji.chat import answering, removing
 from dianji.companions.companions import Companion
@@ -29,13 +30,34 @@ def start_over_if_seen(
     db: Db, companion: Companion, message_seqs: Collection[int], thing_seqs: Collection[int]
 ) -> None:
     """A reply under way must not go on from words that have just been trashed or erased."""
-    for reply in replies.current(db, companion.id):
-        if reply.state != "writing":
-            continue
+    if (message_seqs or thing_seqs) and (reply := _writing(db, companion)):
         # Nothing is recorded while the prompt is being built, from what may be there still.
         held = replies.held(db, reply.id)
         if held is None or held.has_any(message_seqs, thing_seqs):
-            discard(db, companion, reply)
-            replies.move(db, companion, reply, "waiting", due_at=db.now)
-            jobs.cancel(db, replies.JOB, reply.id)
-            jobs.enqueue(db, replies.JOB, companion.account_id, reply.id, db.now)
+            _start_over(db, companion, reply)
+
+
+def interrupt(db: Db, companion: Companion) -> int | None:
+    """Start the reply under way over, whatever it has seen. Answers the id of the next to write."""
+    if reply := _writing(db, companion):
+        _start_over(db, companion, reply)
+    return next((each.id for each in replies.current(db, companion.id) if each.is_open), None)
+
+
+def put_off(db: Db, companion: Companion, reply_id: int, until: datetime) -> None:
+    """If it still waits."""
+    for reply in replies.current(db, companion.id):
+        if (reply.id, reply.state) == (reply_id, "waiting"):
+            replies.record(db, reply, due_at=until)
+            jobs.reschedule(db, replies.JOB, reply.id, until)
+
+
+def _writing(db: Db, companion: Companion) -> Reply | None:
+    return next((r for r in replies.current(db, companion.id) if r.state == "writing"), None)
+
+
+def _start_over(db: Db, companion: Companion, reply: Reply) -> None:
+    discard(db, companion, reply)
+    replies.move(db, companion, reply, "waiting", due_at=db.now)
+    jobs.cancel(db, replies.JOB, reply.id)
+    jobs.enqueue(db, replies.JOB, companion.account_id, reply.id, db.now)

@@ -1,0 +1,59 @@
+"""Work on many messages and things, one transaction at a time."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from dianji.companions import companions
+from dianji.companions.companions import Companion
+from dianji.core.database import Database, Db
+from dianji.core.errors import NotFound
+from dianji.erasure.schemas import Counts
+from dianji.erasure.selecting import Picked
+from dianji.replies import withdrawing
+
+AT_ONCE = 200  # a live chat waits for at most one share
+_LONGEST_SHARE = timedelta(seconds=10)  # after which a reply that was put off goes ahead
+
+
+def of(picked: Picked) -> list[Picked]:
+    return [
+        Picked(picked.messages[start : start + AT_ONCE], picked.things[start : start + AT_ONCE])
+        for start in range(0, max(len(picked.messages), len(picked.things)), AT_ONCE)
+    ]
+
+
+@contextmanager
+def writing(database: Database, companion: Companion) -> Iterator[Db]:
+    """A transaction, unless the companion has been trashed or erased since it was looked up."""
+    with database.write(companion.account_id) as db:
+        current = companions.find(db, companion.id)
+        if current is None or current.trashed_at:
+            detail = f"There is no longer a companion with the slug {companion.slug}."
+            raise NotFound("companion_not_found", detail)
+        yield db
+
+
+def each(
+    database: Database,
+    companion: Companion,
+    picked: Picked,
+    work: Callable[[Db, Picked], Counts],
+    *,
+    hides: bool = True,
+) -> Counts:
+    """With `hides`, a reply under way waits for the last share, whose words it might repeat."""
+    shares, done, reply_id = of(picked), [], None
+    for share in shares:
+        with writing(database, companion) as db:
+            done.append(work(db, share))
+            if hides and share is shares[0] and share is not shares[-1]:
+                reply_id = withdrawing.interrupt(db, companion)
+            if reply_id:
+                until = db.now if share is shares[-1] else db.now + _LONGEST_SHARE
+                withdrawing.put_off(db, companion, reply_id, until)
+    return total(done)
+
+
+def total(counts: list[Counts]) -> Counts:
+    return Counts(messages=sum(c.messages for c in counts), things=sum(c.things for c in counts))
