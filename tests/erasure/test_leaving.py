@@ -134,7 +134,6 @@ def test_a_reply_under_way_ends_with_its_companion_and_devices_are_told(phone, m
         assert ann.chat("Hi again")["state"] == "done"
 
 
-@pytest.mark.xfail(reason="An import does not look for its companion again, and answers 500")
 def test_an_import_under_way_is_refused_once_its_companion_is_erased(server, phone):
     ann = phone.new_companion("ann")
 
@@ -206,11 +205,7 @@ def test_the_administrator_leaves_last(server, phone):
         ("/api/account/leave", '{"confirm": "bob"}'),
         ("/api/companions/default/messages", '{"text": "Hello"}'),
         ("/api/companions/default/trash", '{"messages": ["said"]}'),
-        pytest.param(
-            "/api/companions",
-            '{"slug": "ann", "name": "Ann"}',
-            marks=pytest.mark.xfail(reason="Nothing checks that the account is still there: 500"),
-        ),
+        ("/api/companions", '{"slug": "ann", "name": "Ann"}'),
     ],
     ids=["leaving", "sending", "trashing", "making a companion"],
 )

@@ -167,3 +167,14 @@ def test_remember_this_keeps_whose_words_they_were(phone, model):
     assert [(each["decision"], each["thing"]["subject"]) for each in stored] == [
         *[("add", "user"), ("add", "companion"), ("none", "user"), ("none", "companion")]
     ]
+
+
+def test_an_end_left_by_an_erased_fact_is_lifted_by_an_edit_and_put_back_by_an_undo(phone):
+    old, new = (phone.fact("home", home)["fact"]["id"] for home in ("Oslo", "Lima"))
+    phone.delete(f"/facts/{new}", erase=True)
+
+    phone.patch(f"/facts/{old}", invalid_at=None).raise_for_status()
+    assert phone.values() == ["Oslo"]
+
+    roll(phone, last_change(phone))
+    assert phone.values() == []

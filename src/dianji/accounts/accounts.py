@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -17,6 +18,7 @@ from dianji.core.errors import Conflict, Invalid, NotFound
 from dianji.core.words import Language
 
 OWNER = "owner"
+ERASED = datetime(1970, 1, 1, tzinfo=UTC)  # as `trashed_at`: its time in the trash is long over
 NAME = re.compile(r"[\w.@-]{1,64}")
 
 
@@ -112,6 +114,11 @@ def change(db: Db, account_id: int, wanted: AccountChange) -> Account:
 
 def put(db: Db, account_id: int, values: dict[str, object]) -> None:
     db.execute(update(accounts).where(accounts.c.id == account_id).values(values))
+
+
+def restore(db: Db, account_id: int) -> None:
+    in_trash = accounts.c.id == account_id, accounts.c.trashed_at > ERASED
+    db.execute(update(accounts).where(*in_trash).values(trashed_at=None))
 
 
 def _only(db: Db, condition: ColumnElement[bool]) -> Account | None:

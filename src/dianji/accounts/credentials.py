@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy import bindparam, delete, insert, or_
 
-from dianji.accounts.accounts import SELECT, Account, put
+from dianji.accounts.accounts import SELECT, Account, restore
 from dianji.accounts.tables import credentials
 from dianji.core.database import Db
 from dianji.core.errors import Gone
@@ -36,7 +36,7 @@ _HOLDER = SELECT.join(credentials).where(
 
 def issue(db: Db, account_id: int, kind: Kind) -> str:
     """This takes the account out of the trash: what is in use must not be erased on a timer."""
-    put(db, account_id, {"trashed_at": None})
+    restore(db, account_id)
     db.execute(
         delete(credentials).where(
             credentials.c.account_id == account_id, credentials.c.expires_at < db.now

@@ -6,7 +6,7 @@ import secrets
 from typing import Annotated
 
 from fastapi import Depends, Request, Response
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import IntegrityError, NoResultFound, OperationalError
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from dianji.accounts import accounts, credentials
@@ -53,7 +53,15 @@ class Gate:
                 await self._admit(Request(scope))
             except (Problem, OperationalError) as error:
                 return await respond(as_problem(error))(scope, receive, send)
-        return await self._app(scope, receive, send)
+        try:
+            return await self._app(scope, receive, send)
+        except (IntegrityError, NoResultFound):
+            # Its account may have been erased since it was let in.
+            try:
+                await self._admit(Request(scope))
+            except Unauthorized as problem:
+                return await respond(problem)(scope, receive, send)
+            raise
 
     async def _admit(self, request: Request) -> None:
         origin = request.headers.get("origin", "").lower()

@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -14,7 +15,7 @@ from dianji.accounts.tables import accounts
 from dianji.companions.schemas import SLUG, CompanionChange, NewCompanion
 from dianji.companions.tables import companions, editions, words
 from dianji.core import events
-from dianji.core.database import Db
+from dianji.core.database import Database, Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.errors import Conflict, NotFound
 
@@ -95,6 +96,17 @@ def find(db: Db, companion_id: int) -> Companion | None:
     """For work in the background, whose companion may have been erased meanwhile."""
     row = db.execute(_BY_ID, {"id": companion_id}).first()
     return _companion(row) if row else None
+
+
+@contextmanager
+def writing(database: Database, companion: Companion) -> Iterator[Db]:
+    """A transaction, unless the companion has been trashed or erased since it was looked up."""
+    with database.write(companion.account_id) as db:
+        current = find(db, companion.id)
+        if current is None or current.trashed_at:
+            detail = f"There is no longer a companion with the slug {companion.slug}."
+            raise NotFound("companion_not_found", detail)
+        yield db
 
 
 def of_account(db: Db, account_id: int, *, trashed_too: bool = False) -> list[Companion]:

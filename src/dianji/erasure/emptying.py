@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Table, delete, func, select
 
+from dianji.accounts.accounts import ERASED
 from dianji.accounts.tables import accounts
 from dianji.chat.tables import messages
 from dianji.companions import companions
@@ -13,7 +14,6 @@ from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.jobs import Job
 from dianji.erasure import erasing, leaving, selecting, shares
-from dianji.erasure.leaving import LONG_AGO
 from dianji.erasure.trash import KEPT
 from dianji.index.live import LiveIndexes
 from dianji.index.tables import entries, indexes
@@ -37,12 +37,12 @@ class Emptying:
         this_account = accounts.c.id == job.account_id
         left_at = db.scalar(select(accounts.c.trashed_at).where(this_account))
         # What has had its time is first taken out of reach, so that no half of it can be restored.
-        if left_at and LONG_AGO < left_at <= expired:
+        if left_at and ERASED < left_at <= expired:
             leaving.erase_account(db, job.account_id)
             return True
         own = companions.of_account(db, job.account_id, trashed_too=True)
         for companion in own:
-            if LONG_AGO in (left_at, companion.trashed_at):
+            if ERASED in (left_at, companion.trashed_at):
                 self._wear_down(db, companion.id)
                 return True
             if companion.trashed_at and companion.trashed_at <= expired:
@@ -52,7 +52,7 @@ class Emptying:
                 erasing.erase_share(db, companion, due)
                 return True
         times = [left_at, *(at for c in own for at in (c.trashed_at, *_oldest(db, c.id)))]
-        if left_at == LONG_AGO:
+        if left_at == ERASED:
             db.execute(delete(accounts).where(this_account))
             scrub_afterwards(db)
         elif any(times):

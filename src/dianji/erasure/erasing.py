@@ -2,6 +2,7 @@
 
 from dianji.chat import messages, removing
 from dianji.chat.schemas import MessageView
+from dianji.companions import companions
 from dianji.companions.companions import Companion
 from dianji.core.database import Database, Db
 from dianji.core.words import Language
@@ -23,7 +24,7 @@ def empty_trash(database: Database, companion: Companion) -> Counts:
     """Each share is picked under the lock, so that what is restored meanwhile stays."""
     gone: list[Counts] = []
     while True:
-        with shares.writing(database, companion) as db:
+        with companions.writing(database, companion) as db:
             share = selecting.in_trash(db, companion.id, limit=shares.AT_ONCE)
             if not share:
                 return shares.total(gone)

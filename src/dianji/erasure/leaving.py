@@ -4,12 +4,10 @@ Either may hold a million messages. So erasing one only takes it out of reach, a
 the trash were over, and the job that empties the trash removes it share by share.
 """
 
-from datetime import UTC, datetime
-
 from sqlalchemy import func, select, update
 
 from dianji.accounts import accounts, credentials
-from dianji.accounts.accounts import Account
+from dianji.accounts.accounts import ERASED, Account
 from dianji.accounts.tables import accounts as account_rows
 from dianji.chat import answering
 from dianji.chat.tables import messages
@@ -23,8 +21,6 @@ from dianji.erasure import trash
 from dianji.erasure.schemas import Going, TrashedCompanion
 from dianji.memory.tables import things
 from dianji.replies import replies
-
-LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def count(db: Db, own: list[Companion]) -> Going:
@@ -52,13 +48,13 @@ def trashed_companions(db: Db, account_id: int) -> list[TrashedCompanion]:
     return [
         TrashedCompanion(slug=each.slug, name=each.name, erased_at=each.trashed_at + trash.KEPT)
         for each in companions.of_account(db, account_id, trashed_too=True)
-        if each.trashed_at and each.trashed_at != LONG_AGO
+        if each.trashed_at and each.trashed_at != ERASED
     ]
 
 
 def check_may_leave(db: Db, account: Account) -> None:
     others = select(account_rows.c.id).where(
-        account_rows.c.id != account.id, account_rows.c.trashed_at.is_distinct_from(LONG_AGO)
+        account_rows.c.id != account.id, account_rows.c.trashed_at.is_distinct_from(ERASED)
     )
     if account.is_admin and db.scalar(others.limit(1)):
         detail = "The administrator's account can go only after every other has been erased."
@@ -91,7 +87,7 @@ def erase_account(db: Db, account_id: int) -> None:
 
 def _erased(name: str, id: int) -> dict[str, object]:
     """Its name is free at once, and nobody can type the one that it gets."""
-    return {name: f"\N{NO-BREAK SPACE}{id}", "trashed_at": LONG_AGO}
+    return {name: f"\N{NO-BREAK SPACE}{id}", "trashed_at": ERASED}
 
 
 def _silence(db: Db, companion: Companion) -> None:

@@ -1,13 +1,11 @@
 """Work on many messages and things, one transaction at a time."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import timedelta
 
 from dianji.companions import companions
 from dianji.companions.companions import Companion
 from dianji.core.database import Database, Db
-from dianji.core.errors import NotFound
 from dianji.erasure.schemas import Counts
 from dianji.erasure.selecting import Picked
 from dianji.replies import withdrawing
@@ -23,17 +21,6 @@ def of(picked: Picked) -> list[Picked]:
     ]
 
 
-@contextmanager
-def writing(database: Database, companion: Companion) -> Iterator[Db]:
-    """A transaction, unless the companion has been trashed or erased since it was looked up."""
-    with database.write(companion.account_id) as db:
-        current = companions.find(db, companion.id)
-        if current is None or current.trashed_at:
-            detail = f"There is no longer a companion with the slug {companion.slug}."
-            raise NotFound("companion_not_found", detail)
-        yield db
-
-
 def each(
     database: Database,
     companion: Companion,
@@ -45,7 +32,7 @@ def each(
     """With `hides`, a reply under way waits for the last share, whose words it might repeat."""
     shares, done, reply_id = of(picked), [], None
     for share in shares:
-        with writing(database, companion) as db:
+        with companions.writing(database, companion) as db:
             done.append(work(db, share))
             if hides and share is shares[0] and share is not shares[-1]:
                 reply_id = withdrawing.interrupt(db, companion)

@@ -38,11 +38,11 @@ def edit(db: Db, companion: Companion, thing: Thing, wanted: ThingChange) -> Thi
     if thing.hidden:
         raise Conflict("in_trash", "This is in the trash. Restore it first.")
     content = _changed(thing, {_FIELDS[thing.kind][name]: value for name, value in given.items()})
-    if "invalid_at" in given:
-        keeping.mark(db, thing, cut_at=None)
-    elif thing.kind == "fact":
+    if "invalid_at" in given and thing.cut_at:
+        thing = _with_cut_as_words(db, thing)
+    if "invalid_at" not in given and thing.kind == "fact":
         content = _still_ended(db, companion, thing, content)
-    if content != thing.content or ("invalid_at" in given and thing.cut_at):
+    if content != thing.content:
         version = keeping.add_version(db, thing.seq, "user", content)
         thing = _activate(db, companion, thing, "edit", version, content)
     elif given and thing.status == "candidate":
@@ -64,6 +64,14 @@ def _changed(thing: Thing, fields: dict[str, object]) -> Content:
     if new.since is None:
         return new.but(certainty="unknown")
     return new.but(ends=False) if new.until else new
+
+
+def _with_cut_as_words(db: Db, fact: Thing) -> Thing:
+    """An end that an erased fact left becomes a wording, so that an undo can bring it back."""
+    content = fact.content.but(until=fact.invalid_at)
+    version = keeping.add_version(db, fact.seq, fact.author, content)
+    keeping.mark(db, fact, cut_at=None, version=version)
+    return things.get(db, fact.seq)
 
 
 def _still_ended(db: Db, companion: Companion, fact: Thing, new: Content) -> Content:

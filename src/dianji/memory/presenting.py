@@ -11,6 +11,7 @@ from dianji.chat.messages import Message
 from dianji.chat.schemas import MessageView
 from dianji.chat.tables import messages
 from dianji.core.database import Db
+from dianji.core.errors import NotFound
 from dianji.core.words import Language
 from dianji.memory import indexing, things
 from dianji.memory.tables import sources
@@ -44,7 +45,10 @@ def views(db: Db, language: Language, some: Sequence[Thing]) -> list[ThingView]:
 
 
 def view(db: Db, language: Language, thing: Thing) -> ThingView:
-    return views(db, language, [thing])[0]
+    found = views(db, language, [thing])
+    if not found:
+        raise NotFound("thing_not_found", f"The {thing.kind} {thing.id} has just been erased.")
+    return found[0]
 
 
 def by_version(db: Db, language: Language, some: Sequence[Thing]) -> dict[int, ThingView]:

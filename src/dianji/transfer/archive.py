@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from dianji.chat import messages
+from dianji.companions import companions
 from dianji.companions.companions import Companion
 from dianji.core import events
 from dianji.core.database import Database, Db
@@ -32,11 +33,11 @@ def add(database: Database, companion: Companion, file: IO[bytes]) -> Imported:
             line.id: messages.prepare(companion, line.id, line.role, line.at, line.text)
             for line in lines.values()
         }
-        with database.write(companion.account_id) as db:
+        with companions.writing(database, companion) as db:
             if new := [prepared[id] for id in _unknown(db, companion, lines)]:
                 added += len(messages.insert_all(db, companion, new, {"batch": batch}))
     if added:
-        with database.write(companion.account_id) as db:
+        with companions.writing(database, companion) as db:
             events.publish(db, companion.account_id, "history", companion.id)
     return Imported(batch=batch, added=added, skipped=total - added)
 

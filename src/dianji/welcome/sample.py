@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from itertools import count
 
-from dianji.accounts.accounts import Account
+from dianji.accounts.accounts import ERASED, Account
 from dianji.chat import messages, removing
 from dianji.chat.messages import Message, NewMessage
 from dianji.companions import companions
@@ -29,7 +29,7 @@ def add(db: Db, account: Account) -> tuple[Companion, bool]:
     """The account's sample, and whether it is new. Call under the account's lock."""
     own = companions.of_account(db, account.id, trashed_too=True)
     for each in own:
-        if each.is_sample and each.trashed_at != leaving.LONG_AGO:
+        if each.is_sample and each.trashed_at != ERASED:
             return leaving.restore_companion(db, each) if each.trashed_at else each, False
     slugs = (f"{SLUG}_{number}" if number > 1 else SLUG for number in count(1))
     slug = next(slug for slug in slugs if all(each.slug != slug for each in own))
