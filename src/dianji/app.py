@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from dianji.accounts import routes as account_routes
@@ -16,7 +16,7 @@ from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.chat import messages
 from dianji.chat import routes as chat_routes
 from dianji.companions import routes as companion_routes
-from dianji.core import health, pages
+from dianji.core import health, pages, queries
 from dianji.core.background import in_background
 from dianji.core.body_limits import JsonLimits
 from dianji.core.database import Database
@@ -168,6 +168,7 @@ def _routes(**options: Any) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        dependencies=[Depends(queries.refuse_unknown)],
         responses={"default": {"model": ProblemDetails, "description": "Problem details"}},
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         **options,

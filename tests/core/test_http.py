@@ -73,3 +73,15 @@ def test_depth_counts_brackets_outside_strings_only(text, depth):
         value = [text, value] if level % 2 else {text: value}
 
     assert is_too_deep(json.dumps(value).encode()) == (depth > JSON_DEPTH)
+
+
+def test_a_query_that_a_write_would_ignore_is_refused(phone):
+    phone.send("keep me", reply="none", id="m")
+
+    answers = [
+        phone.http.post(f"{phone.path}/erase?dry_run=true", json={"messages": ["m"]}),
+        phone.delete("/messages/m", erase=True, dry_run=True),
+    ]
+
+    assert [(a.status_code, "dry_run" in a.json()["detail"]) for a in answers] == [(422, True)] * 2
+    assert phone.texts == ["keep me"]

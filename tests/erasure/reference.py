@@ -110,7 +110,19 @@ def _denied_since(fact, line):
 def _is_called_off(fact, line):
     is_plan = fact.start > max(each.said_at for each in line)
     is_denied = any(at <= fact.start for at in _denied_since(fact, line))
-    return (is_plan and is_denied) or fact.ended_by_erased == fact.start - TICK
+    is_dropped = is_plan and (is_denied or _is_put_off(fact, line))
+    return is_dropped or fact.ended_by_erased == fact.start - TICK
+
+
+def _is_put_off(plan, line):
+    """The very next thing to start is the same value, told later and with no end either."""
+    starts = (each for each in line if each.start > plan.start and not each.wording.no_longer)
+    following = min(starts, key=lambda each: each.start, default=None)
+    return (
+        following in line[line.index(plan) :]
+        and following.wording.text == plan.wording.text
+        and not (plan.wording.until or following.wording.until or plan.ended_by_erased)
+    )
 
 
 def _days_of(fact, line):

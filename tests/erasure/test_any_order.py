@@ -125,7 +125,10 @@ class Changes(RuleBasedStateMachine):
 
     @rule(attribute=ATTRIBUTES, value=VALUES, month=MONTHS, picks=SOURCES)
     def tell_no_longer(self, attribute, value, month, picks):
-        self.tell_fact(attribute, Wording(value, until=self.date(month), no_longer=True), picks)
+        until, now = self.date(month), self.server.clock.now()
+        # Of a value that does not hold, an end ahead makes a stay, and the reference has none.
+        if until < now or (attribute, value) in self.memory.true_at(now, self.memory.stretches()):
+            self.tell_fact(attribute, Wording(value, until=until, no_longer=True), picks)
 
     def tell_fact(self, attribute, said, picks):
         sources = self.message_ids(picks)

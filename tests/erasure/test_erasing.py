@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from dianji.companions import companions
 from dianji.erasure import shares
 from tests.erasure.planting import archive, is_reflection
 from tests.erasure.test_trash import confide
@@ -91,11 +92,11 @@ def test_deleting_waits_for_no_model_and_leaves_alone_a_reply_that_did_not_see_i
 def test_a_reply_is_not_made_again_from_what_a_long_erasure_has_yet_to_reach(
     phone, model, monkeypatch
 ):
-    def slowly(*arguments, writing=shares.writing):
+    def slowly(*arguments, writing=companions.writing):
         time.sleep(0.4)
         return writing(*arguments)
 
-    monkeypatch.setattr(shares, "writing", slowly)
+    monkeypatch.setattr(companions, "writing", slowly)
     # The recent ones are stored first, and so are the first to go.
     ids = archive(phone, ["Quixote"] * shares.AT_ONCE, "new", LONG_AGO + timedelta(days=9))
     ids += archive(phone, ["Quixote"] * 2 * shares.AT_ONCE, "old")

@@ -164,3 +164,45 @@ def test_a_reference_to_what_is_not_there_is_refused_and_nothing_is_stored(phone
             assert (response.status_code, response.json()["code"]) == (400, "missing_refs")
             assert missing in response.json()["detail"]
     assert len(phone.get("/changes")["items"]) == 1
+
+
+def test_a_stay_interrupts_whichever_value_held_even_one_told_later(phone):
+    phone.fact("home", "Leeds", valid_at=day(2020))
+    phone.fact("home", "Rome", valid_at=day(2022), invalid_at=day(2023))
+
+    phone.fact("home", "York", valid_at=day(2021))
+
+    found = [phone.values(as_of=day(year, 6)) for year in range(2020, 2024)]
+    assert found == [["Leeds"], ["York"], ["Rome"], ["York"]]
+
+
+def test_a_plan_is_put_off_and_brought_forward(phone):
+    phone.fact("home", "Leeds")
+    phone.fact("home", "Rome", valid_at=day(2100))
+
+    assert phone.fact("home", "Rome", valid_at=day(2104))["decision"] == "update"
+    assert [phone.values(as_of=day(year)) for year in (2103, 2105)] == [["Leeds"], ["Rome"]]
+    phone.fact("home", "Rome", valid_at=day(2102))
+    assert [phone.values(as_of=day(year)) for year in (2101, 2103)] == [["Leeds"], ["Rome"]]
+
+
+def test_a_new_value_with_an_end_ahead_holds_until_then(phone):
+    assert phone.fact("employer", "Tesco", invalid_at=day(2100))["decision"] == "add"
+    assert (phone.values(), phone.values(as_of=day(2101))) == (["Tesco"], [])
+
+
+def test_an_undated_fact_can_be_given_an_end_before_it_was_told(phone):
+    id = phone.fact("job", "nurse")["fact"]["id"]
+
+    fact = phone.patch(f"/facts/{id}", invalid_at=day(2000)).json()
+
+    assert (fact["valid_at"], fact["invalid_at"], phone.values()) == (None, day(2000), [])
+
+
+def test_erasing_a_message_that_only_repeated_a_fact_leaves_the_fact(phone):
+    phone.fact("allergy", "prawns")
+    phone.send("Remember that I am allergic to prawns", reply="none", id="again")
+
+    phone.delete("/messages/again", erase=True)
+
+    assert phone.values() == ["prawns"]

@@ -153,7 +153,7 @@ def test_a_discarded_version_of_a_reply_leaves_no_fact(phone, model):
     model.will_say("OK [[remember: user | home | Oslo]]")
     phone.chat("I live in Oslo")
     model.will_say("So [[remember: user | home | Lima]]\n\nAnd", finish=None)
-    phone.chat("I dreamt of Lima")
+    phone.chat("I moved to Lima")
     assert phone.values() == ["Lima"]
 
     model.will_fail(401, {})
@@ -162,9 +162,7 @@ def test_a_discarded_version_of_a_reply_leaves_no_fact(phone, model):
     phone.retry()
 
     assert phone.values() == ["Oslo"]
-    assert not [
-        each for each in phone.recall("Lima") if "Lima" in each["text"] != "I dreamt of Lima"
-    ]
+    assert {each["kind"] for each in phone.recall("Lima") if "Lima" in each["text"]} == {"message"}
 
 
 def test_each_bubble_is_stored_together_with_its_markers(phone, model):
@@ -204,3 +202,72 @@ def test_200_turns_with_a_model_that_repeats_what_it_is_given_grow_nothing(start
     assert sum("Biscuit hates" in request.text for request in model.requests) >= 50
     assert phone.get("/changes")["items"] == before
     assert phone.recall("Who hates the vet?")[0]["id"] == "m0"
+
+
+def tell(phone, model, said, marker):
+    model.will_say(f"OK [[remember: {marker}]]")
+    phone.chat(said)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "old", "said", "new", "replaces"),
+    [
+        ("home", "Leeds", "We finally moved to Bath", "Bath", True),
+        ("home", "Leeds", "I live in Bath", "Bath", True),
+        ("住在", "杭州", "上周搬到上海了", "上海", True),
+        ("年龄", "27", "我今年二十八岁", "28", True),
+        ("home", "Leeds", "I'm in Paris for a conference now", "Paris", False),
+        ("home", "Leeds", "I am thinking about Berlin", "Berlin", False),
+        ("job", "nurse", "I also do yoga at weekends", "yoga", False),
+        ("job", "nurse", "I'm not a doctor, actually!", "doctor", False),
+        ("工作", "产品经理", "最近很忙，天天加班", "天天加班", False),
+        ("住在", "杭州", "我搬到南京了", "北京", False),
+        ("phone", "07700 900111", "My new number is 07700 900123", "07700 900999", False),
+    ],
+)
+def test_a_model_ends_a_value_only_if_the_user_tells_of_a_change(
+    phone, model, attribute, old, said, new, replaces
+):
+    tell(phone, model, f"{attribute} {old}", f"user | {attribute} | {old}")
+
+    tell(phone, model, said, f"user | {attribute} | {new}")
+
+    waiting = [value for value, _ in inbox(phone)]
+    assert (phone.values(), waiting) == (([new], []) if replaces else ([old], [new]))
+
+
+@pytest.mark.parametrize(
+    ("fact", "said", "ends"),
+    [
+        ("job | nurse", "I quit my job today", True),
+        ("boyfriend | Jake", "We broke up", True),
+        ("男朋友 | 阿杰", "我们分手了", True),
+        ("allergy | prawns", "Turns out I'm not allergic to prawns", True),
+        ("allergy | prawns", "Tell me a joke about prawns", False),
+        ("allergy | prawns", "I quit my job today", False),
+    ],
+)
+def test_no_longer_counts_when_the_user_tells_of_an_end(phone, model, fact, said, ends):
+    tell(phone, model, fact, f"user | {fact}")
+
+    tell(phone, model, said, f"user | {fact} | no longer")
+
+    assert (len(phone.values()), len(inbox(phone))) == ((0, 0) if ends else (1, 1))
+
+
+def test_a_candidate_is_shown_again_as_unsure(phone, model):
+    tell(phone, model, "Maybe Berlin one day", "user | home | Berlin | unsure")
+
+    phone.chat("Hm")
+
+    assert model.requests[1].body["messages"][2]["content"].endswith("Berlin | 4 | unsure]]")
+
+
+def test_a_name_from_another_message_is_not_kept_as_a_cue(phone, model):
+    phone.chat("My ex Quillonby loved seafood")
+
+    tell(
+        phone, model, "I'm allergic to prawns", "user | allergy | prawns | Quillonby, seafood, menu"
+    )
+
+    assert phone.get("/facts")["items"][0]["cues"] == ["seafood", "menu"]

@@ -61,6 +61,9 @@ def _changed(thing: Thing, fields: dict[str, object]) -> Content:
     new = old.but(**fields)
     if new.since and new.until and new.until < new.since:
         raise Invalid("invalid", "invalid_at must not lie before valid_at")
+    if thing.kind == "fact" and new.since is None and "until" in fields:
+        # Ended before it was told: only its end is known.
+        return new.but(ends=new.until is not None and new.until < thing.said_at)
     if new.since is None:
         return new.but(certainty="unknown")
     return new.but(ends=False) if new.until else new

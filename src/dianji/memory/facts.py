@@ -15,6 +15,7 @@ from dianji.memory.things import Content, Thing
 from dianji.memory.time_line import Effect, Statement
 
 _NEW = sys.maxsize  # stands for the seq that a claim does not have yet
+_CLOCK_SKEW = timedelta(hours=1)
 _LATELY = timedelta(days=31)
 
 
@@ -41,14 +42,16 @@ def write(db: Db, companion: Companion, claim: FactClaim, origin: Origin) -> Out
     standing = lines.statements(line.values())
     if _is_latest_news(content, standing, origin.said_at):
         content = content.but(since=None)
+    if _is_only_bounded(content, standing, origin.said_at):
+        content = content.but(ends=False)
     times = origin.said_at, content.since, content.until
     new = Statement(_NEW, content.keys.value, *times, content.ends)
     effect = time_line.effect(standing, new)
     if effect.decision == "none" and not _is_worth_keeping(new, standing, effect, origin):
-        return Outcome("none", _repeated(db, companion, line[effect.about], content, origin))
+        return Outcome("none", _repeated(db, line[effect.about], content, origin))
 
     replaced = [line[seq] for seq in effect.shortens]
-    if origin.author != "user" and any(_must_be_asked(each, new) for each in replaced):
+    if origin.author != "user" and any(_must_be_asked(each, new, origin) for each in replaced):
         origin = replace(origin, doubt="conflict")
     waiting = [each for each in line.values() if each.place == "inbox" and says(each, content)]
     if origin.doubt and waiting:
@@ -80,15 +83,26 @@ def against(db: Db, companion: Companion, candidates: Sequence[Thing]) -> dict[i
     return ended
 
 
-def resume(db: Db, companion: Companion, stay: Thing, effect: Effect) -> None:
-    """A year abroad must not lose the home that it interrupts."""
+def resume(db: Db, companion: Companion, fact: Thing, effect: Effect) -> None:
+    """A year abroad must not lose the home that it interrupts, even one that is told later."""
     if effect.resumes:
-        old = things.get(db, effect.resumes)
-        again = old.content.but(since=stay.content.until)
-        origin = Origin(old.author, old.said_at, grounds=[old.seq])
-        resumed = keeping.add(db, companion, "fact", again, origin, pinned=old.pinned)
-        keeping.mark(db, resumed, confirmed=old.confirmed, cut_at=old.cut_at)
-        settling.settle(db, companion, [resumed.seq])
+        _resume(db, companion, things.get(db, effect.resumes), fact.content.until)
+    if fact.content.until or fact.invalid_at is None:
+        return
+    line = lines.of(db, companion, fact.content)
+    stays_end = {f.content.until for f in line if f.place == "memory" and f.at == fact.invalid_at}
+    for each in line:
+        if each.content.resumes and each.status == "active" and each.content.since in stays_end:
+            keeping.mark(db, each, status="replaced")
+            _resume(db, companion, fact, each.content.since)
+
+
+def _resume(db: Db, companion: Companion, old: Thing, since: datetime | None) -> None:
+    again = old.content.but(since=since, resumes=True)
+    origin = Origin(old.author, old.said_at, grounds=[old.seq])
+    resumed = keeping.add(db, companion, "fact", again, origin, pinned=old.pinned)
+    keeping.mark(db, resumed, confirmed=old.confirmed, cut_at=old.cut_at)
+    settling.settle(db, companion, [resumed.seq])
 
 
 def says(fact: Thing, content: Content) -> bool:
@@ -123,6 +137,15 @@ def _is_latest_news(said: Content, standing: Sequence[Statement], now: datetime)
     return any(s.value != said.keys.value and said.since <= s.said_at <= now for s in undated)
 
 
+def _is_only_bounded(said: Content, standing: Sequence[Statement], now: datetime) -> bool:
+    """Of a value that is not known, "until June" says that it holds now."""
+    if not (said.ends and said.until and said.until > now + _CLOCK_SKEW):
+        return False
+    spans = time_line.lay_out(standing)
+    own = (spans[s.seq] for s in standing if s.seq in spans and s.value == said.keys.value)
+    return not any(span.invalid_at is None or span.invalid_at > now for span in own)
+
+
 def _is_worth_keeping(
     new: Statement, standing: Sequence[Statement], effect: Effect, origin: Origin
 ) -> bool:
@@ -134,17 +157,17 @@ def _is_worth_keeping(
     return origin.author == "user" and bool(new.since or new.until) and not is_told
 
 
-def _must_be_asked(old: Thing, new: Statement) -> bool:
+def _must_be_asked(old: Thing, new: Statement, origin: Origin) -> bool:
     # Two values in one breath may well both be true.
     is_rival = not new.ends and (old.said_at, old.valid_at) == (new.said_at, new.start)
-    return old.confirmed or is_rival
+    return old.confirmed or is_rival or not origin.may_replace
 
 
-def _repeated(db: Db, companion: Companion, fact: Thing, said: Content, origin: Origin) -> Thing:
-    """A model's repeat changes nothing, or a fact would grow by being recalled."""
+def _repeated(db: Db, fact: Thing, said: Content, origin: Origin) -> Thing:
+    """It gains no source unasked, or erasing a mere repeat would take the fact along."""
     if origin.author != "user" or said.ends:
         return fact
-    keeping.add_sources(db, fact.seq, origin.sources)
+    if origin.names_sources:
+        keeping.add_sources(db, fact.seq, origin.sources)
     keeping.mark(db, fact, confirmed=True)
-    settling.settle(db, companion, [fact.seq])
     return things.get(db, fact.seq)

@@ -28,6 +28,8 @@ class Origin:
     grounds: Collection[int] = ()
     bubble: int | None = None  # the one that carried its marker
     doubt: Doubt | None = None
+    names_sources: bool = False  # the caller chose them, so they count for a repeat too
+    may_replace: bool = True  # or else it waits for review if it would
 
 
 class Outcome(NamedTuple):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import TypeVar
 
 from sqlalchemy import bindparam, select
 
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
-from dianji.memory import experiences, facts, keeping, lines, things, tracing
+from dianji.memory import bearing, experiences, facts, keeping, lines, things, tracing
 from dianji.memory.claims import ExperienceClaim, FactClaim
 from dianji.memory.keeping import Origin, Outcome
 from dianji.memory.tables import spent
@@ -16,9 +17,12 @@ from dianji.memory.things import Thing
 from dianji.memory.tracing import Seen, Trace, Words
 from dianji.memory.words import Author, Doubt
 from dianji.recall.terms import fold
+from dianji.recall.topics import topics
+
+C = TypeVar("C", FactClaim, ExperienceClaim)
 
 # The share of a claim's words that the user must have said. An experience is retold more freely.
-_OF_A_VALUE, _OF_AN_EXPERIENCE = 0.5, 0.3
+_OF_A_VALUE, _OF_AN_EXPERIENCE = 0.6, 0.3
 _SAME_EXPERIENCE = 0.6
 
 _SPENT = select(spent.c.message_seq).where(spent.c.message_seq.in_(bindparam("seqs")))
@@ -39,6 +43,7 @@ class Learner:
     sources: Sequence[int] = ()
     bubble: int | None = None
     doubt: Doubt | None = None  # of every claim
+    decides: bool = False  # it was shown the old fact, and says that this replaces it
 
     def learn(self, db: Db, claim: FactClaim | ExperienceClaim) -> Outcome | None:
         """None for a claim that is dropped."""
@@ -63,14 +68,32 @@ class Learner:
         subject = "" if content.subject in lines.SPEAKERS else content.subject
         about = subject if content.keys.attribute.known else f"{subject} {content.attribute}"
         traced = tracing.trace(self.seen, claim.value, about, claim.cites, _OF_A_VALUE)
-        # "I quit my job" ends a value that only the prompt names.
+        new = self.seen.by_user(self.seen.new)
+        is_stated = bearing.state([each.text for each in new], content, self.seen.new[-1].at)
+        if is_stated or (content.ends and bearing.tell_of_its_end([m.text for m in new], content)):
+            traced = traced._replace(said_by_user=traced.said_by_user or new, is_copy=False)
+            is_sure = True
+        else:
+            is_sure = not (content.ends and content.until is None) and not traced.is_copy
         if traced.is_copy and not content.ends:
             return None
         alike = [f for f in lines.of(db, self.companion, content) if facts.says(f, content)]
         if self._was_refused(db, alike, traced):
             return None
-        origin = self._origin(db, traced, unsure=claim.unsure or traced.is_copy)
-        return facts.write(db, self.companion, claim, origin)
+        texts = [each.text for each in traced.said_by_user]
+        is_denied = not content.ends and bearing.deny(texts, content)
+        origin = self._origin(db, traced, unsure=claim.unsure or is_denied or not is_sure)
+        is_mild = content.ends or content.until or not content.keys.attribute.single
+        if not (self.decides or is_mild or is_stated or bearing.tell_of_a_change(texts)):
+            origin = replace(origin, may_replace=False)
+        return facts.write(db, self.companion, self._with_own_cues(claim, traced), origin)
+
+    def _with_own_cues(self, claim: C, traced: Trace) -> C:
+        """A name taken from elsewhere would outlive an erasure there. "Seafood" tells nothing."""
+        seen: Seen = self.seen
+        own = [*seen.new, *(each for each in seen.recent if each.seq in traced.sources)]
+        cues = [c for c in claim.cues if topics(fold(c)) or not any(tracing.lenders(seen, c, own))]
+        return replace(claim, cues=tuple(cues))
 
     def _experience(self, db: Db, claim: ExperienceClaim) -> Outcome | None:
         traced = tracing.trace(self.seen, claim.text, "", claim.cites, _OF_AN_EXPERIENCE)
@@ -90,7 +113,7 @@ class Learner:
         if self._was_refused(db, [*retold, *alike], traced):
             return None
         origin = self._origin(db, traced, unsure=claim.unsure)
-        return experiences.write(db, self.companion, claim, origin)
+        return experiences.write(db, self.companion, self._with_own_cues(claim, traced), origin)
 
     def _origin(self, db: Db, traced: Trace, *, unsure: bool) -> Origin:
         doubt: Doubt | None = self.doubt if traced.said_by_user else "companion_said"

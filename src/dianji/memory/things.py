@@ -30,6 +30,7 @@ class Content(BaseModel):
     since: datetime | None = None
     until: datetime | None = None
     ends: bool = False
+    resumes: bool = False  # nobody said it: it takes a value up again after a stay
     certainty: Certainty = "unknown"
     importance: int = 3
     confidence: float = 1

@@ -83,6 +83,8 @@ def effect(statements: Sequence[Statement], new: Statement) -> Effect:
     begun = [seq for seq in own if (after[seq].valid_at or at) <= at]
     about = max(begun or own, key=lambda seq: (after[seq].valid_at or at, seq))
     if ended := [seq for seq in shortened if value_of[seq] == new.value]:
+        if not (new.ends or new.until):  # a plan that is put off
+            return Effect("update", about, shortened)
         return Effect("delete", ended[0], shortened)
     if new.ends or before == after:
         return Effect("none", about)
@@ -133,7 +135,7 @@ def _runs(statements: Sequence[Statement]) -> list[_Run]:
         if each.ends:
             continue
         denials = [e for e in endings if (e.value, e.seq > each.seq) == (each.value, True)]
-        if _is_called_off(each, denials):
+        if _is_called_off(each, denials) or _is_put_off(each, statements):
             runs.append(_Run([each], each.start, called_off=True))
         else:
             points += _points(each, denials)
@@ -155,6 +157,17 @@ def _is_called_off(plan: Statement, denials: Sequence[Statement]) -> bool:
     return plan.since is not None and any(
         plan.said_at <= each.said_at < plan.start and each.end <= plan.start for each in denials
     )
+
+
+def _is_put_off(plan: Statement, statements: Sequence[Statement]) -> bool:
+    """Whether the same value has since been planned for a later day, with nothing between."""
+    if plan.start <= plan.said_at or plan.until or plan.cut_at:
+        return False
+    later = [each for each in statements if not each.ends and each.start > plan.start]
+    following = min(later, key=lambda each: each.start, default=None)
+    if following is None or (following.value, following.until) != (plan.value, None):
+        return False
+    return following.seq > plan.seq and following.said_at < plan.start
 
 
 def _points(statement: Statement, denials: Sequence[Statement]) -> Iterator[_Point]:

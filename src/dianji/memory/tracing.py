@@ -40,8 +40,11 @@ class Words:
     def share_in(self, others: Sequence["Words"]) -> float:
         if not self.loose:
             return any(self.folded in each.folded for each in others)
-        found = sum(any(term in each.all for each in others) for term in self.loose)
-        return found / len(self.loose)
+        found = {term for term in self.loose if any(term in each.all for each in others)}
+        has_other_number = any(len(term) > 2 and term.isdigit() for term in self.loose - found)
+        return (
+            0 if has_other_number and len(self.loose) < _SENTENCE else len(found) / len(self.loose)
+        )
 
 
 class Trace(NamedTuple):
@@ -64,17 +67,17 @@ class Seen:
     # Each text is read once, for all the claims that are traced.
     words_of: Callable[[str], Words] = field(default_factory=lambda: lru_cache(None)(Words))
 
+    def by_user(self, some: Sequence[Message]) -> list[Message]:
+        return [each for each in some if each.role == "user" and each.seq not in self.spent]
+
     def cited(self, handles: Sequence[int]) -> list[Message]:
         return [self.recalled[n - 1] for n in handles if 0 < n <= len(self.recalled)]
 
 
 def trace(seen: Seen, text: str, about: str, cites: Sequence[int], enough: float) -> Trace:
     """`enough` is the share of `text` that the user must have said; `about` is traced too."""
-    words_of = seen.words_of
+    words_of, by_user = seen.words_of, seen.by_user
     claimed, cited = Words(text), seen.cited(cites)
-
-    def by_user(messages: Sequence[Message]) -> list[Message]:
-        return [each for each in messages if each.role == "user" and each.seq not in seen.spent]
 
     def share(messages: Sequence[Message]) -> float:
         return claimed.share_in([words_of(each.text) for each in messages])

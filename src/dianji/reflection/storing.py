@@ -56,7 +56,7 @@ def _learn(db: Db, shown: Shown, claimed: Claimed) -> Thing | None:
     if not replaced or not isinstance(claim, FactClaim):
         outcome = learner.learn(db, claim)
         return outcome.thing if outcome else None
-    claim = _on_the_line_of(replaced[0], claim)
+    learner, claim = replace(learner, decides=True), _on_the_line_of(replaced[0], claim)
     line = facts.content_of(claim).keys.line
     unmatched = [each for each in replaced if each.content.keys.line != line]
     if any(each.confirmed for each in unmatched):

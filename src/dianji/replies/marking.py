@@ -106,5 +106,6 @@ def _marker(thing: Thing, zone: tzinfo) -> str:
         invalid_at=said.until,
         importance=said.importance,
         cues=said.cues,
+        unsure=thing.status == "candidate",
     )
     return f"[[remember: {write_remember(claim, zone)}]]"

@@ -100,7 +100,7 @@ def _by_user(
     db: Db, companion: Companion, sources: list[str] | None, doubt: Doubt | None = None
 ) -> Origin:
     seqs = [each.seq for each in references.sources(db, companion, sources)]
-    return Origin("user", db.now, seqs, doubt=doubt)
+    return Origin("user", db.now, seqs, doubt=doubt, names_sources=True)
 
 
 def _added(db: Db, account: Account, response: Response, outcome: Outcome) -> ThingView:
