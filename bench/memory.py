@@ -54,7 +54,9 @@ def fill_memory(chat, facts, filler):
     chance, lines = random.Random(0), itertools.cycle(filler.queries)
     with chat.running():
         phone = chat.phone
-        for number in range(0 if phone.get("/facts", limit=1)["items"] else facts):
+        if phone.get("/facts", limit=1)["items"]:
+            return
+        for number in range(facts):
             source = f"m{number * chat.size // facts}"
             subject = chance.choice(["user", f"person {chance.randrange(facts // 20)}"])
             attribute = chance.choice(ATTRIBUTES if subject != "user" else ATTRIBUTES[:-2])
@@ -72,7 +74,8 @@ class Memory:
     def __init__(self, chat, facts, filler):
         self.chat, self.facts, self.times = chat, facts, defaultdict(list)
         self._numbers, self._lines = itertools.count(1), itertools.cycle(filler.queries)
-        self.reply = chat.phone.chat("hello")["id"]  # loads the indexes
+        chat.send("hello")  # loads the indexes
+        self.reply = chat.phone.wait_for_reply()["id"]
 
     def timed(self, name, method, tail, **given):
         phone, where = self.chat.phone, "params" if method in ("GET", "DELETE") else "json"

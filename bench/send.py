@@ -94,7 +94,7 @@ class Chat:
         """Through the API, but with kept vectors: encoding a million takes an hour."""
         self.installation.environment["DIANJI_ENCODER"] = "none"
         with self.running():
-            if not self.phone.get("/index")["messages"]:
+            if not self.phone.get("/messages", limit=1)["items"]:
                 print(f"{self.size:,} messages: {self.add_archive(filler):,.0f} imported a second")
         del self.installation.environment["DIANJI_ENCODER"]
         vectors, encoder = filler.vectors(self.size), models.encoder().name
