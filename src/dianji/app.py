@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from dianji.accounts import routes as account_routes
 from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.chat import messages
 from dianji.companions import routes as companion_routes
-from dianji.core import health, pages
+from dianji.core import health, pages, queries
 from dianji.core.background import in_background
 from dianji.core.body_limits import JsonLimits
 from dianji.core.database import Database
@@ -176,6 +176,7 @@ def _routes(**options: Any) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        dependencies=[Depends(queries.refuse_unknown)],
         responses={"default": {"model": ProblemDetails, "description": "Problem details"}},
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         **options,

@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete
 
-from dianji.chat import answering, messages, removing, rewriting
+from dianji.chat import messages, removing, rewriting
 from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
@@ -36,7 +36,7 @@ def _edit(db: Db, companion: Companion, message: Message, text: str) -> None:
         raise Invalid("invalid", "text: a sticker has none to edit")
     if message.kind == "text" and not text.strip():
         raise Invalid("invalid", "text: must not be blank")
-    discarded = answering.discarded_beside(db, [message.seq])
+    discarded = removing.discarded_with(db, companion.id, [message.seq])
     removing_things.erase(db, companion, things.on_messages(db, [message.seq, *discarded]))
     removing.discard(db, companion, discarded)
     db.execute(delete(spent).where(spent.c.message_seq == message.seq))  # its words are new

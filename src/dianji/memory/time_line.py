@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from dianji.memory.words import Decision
 
+_TICK = timedelta(microseconds=1)
+
 
 class Statement(NamedTuple):
     seq: int
@@ -20,7 +22,7 @@ class Statement(NamedTuple):
     until: datetime | None = None
     ends: bool = False  # it says only "no longer"
     hidden: bool = False  # it still ends what it replaced, as it will once it is erased
-    cut_at: datetime | None = None
+    cut_at: datetime | None = None  # one tick before its start, for a plan that was called off
 
     @property
     def start(self) -> datetime:
@@ -81,6 +83,8 @@ def effect(statements: Sequence[Statement], new: Statement) -> Effect:
     begun = [seq for seq in own if (after[seq].valid_at or at) <= at]
     about = max(begun or own, key=lambda seq: (after[seq].valid_at or at, seq))
     if ended := [seq for seq in shortened if value_of[seq] == new.value]:
+        if not (new.ends or new.until):  # a plan that is put off
+            return Effect("update", about, shortened)
         return Effect("delete", ended[0], shortened)
     if new.ends or before == after:
         return Effect("none", about)
@@ -92,14 +96,24 @@ def effect(statements: Sequence[Statement], new: Statement) -> Effect:
 
 def cuts(statements: Sequence[Statement], erased: Collection[int]) -> dict[int, datetime]:
     """The `cut_at` that statements need, so that none becomes true again once `erased` are gone."""
+    ends = _ends(statements)
     left = [each for each in statements if each.seq not in erased]
-    run_of = {each.seq: run for run in _runs(left) for each in run.statements}
-    needed = {}
-    for run in _runs(statements):
-        for each in run.statements:
-            if run.end and each.seq in run_of and run_of[each.seq].end != run.end:
-                needed[each.seq] = run.end - timedelta(microseconds=run.called_off)
-    return needed
+    needed: dict[int, datetime] = {}
+    while True:  # a new cut replaces an old one, which may have ended another statement too
+        now = _ends([each._replace(cut_at=needed.get(each.seq, each.cut_at)) for each in left])
+        moved = {seq for seq in now if now[seq] != ends[seq]} - needed.keys()
+        if not (more := {seq: end for seq in moved if (end := ends[seq])}):
+            return needed
+        needed |= more
+
+
+def _ends(statements: Sequence[Statement]) -> dict[int, datetime | None]:
+    """Each as a `cut_at` would say it."""
+    return {
+        each.seq: run.end and run.end - _TICK * run.called_off
+        for run in _runs(statements)
+        for each in run.statements
+    }
 
 
 def _is_cut(before: Span, after: Span) -> bool:
@@ -121,7 +135,7 @@ def _runs(statements: Sequence[Statement]) -> list[_Run]:
         if each.ends:
             continue
         denials = [e for e in endings if (e.value, e.seq > each.seq) == (each.value, True)]
-        if _is_called_off(each, denials):
+        if _is_called_off(each, denials) or _is_put_off(each, statements):
             runs.append(_Run([each], each.start, called_off=True))
         else:
             points += _points(each, denials)
@@ -138,17 +152,30 @@ def _runs(statements: Sequence[Statement]) -> list[_Run]:
 
 
 def _is_called_off(plan: Statement, denials: Sequence[Statement]) -> bool:
-    if plan.cut_at and plan.cut_at < plan.start:
+    if plan.cut_at and plan.start - plan.cut_at == _TICK:
         return True
     return plan.since is not None and any(
         plan.said_at <= each.said_at < plan.start and each.end <= plan.start for each in denials
     )
 
 
+def _is_put_off(plan: Statement, statements: Sequence[Statement]) -> bool:
+    """Whether the same value has since been planned for a later day, with nothing between."""
+    if plan.start <= plan.said_at or plan.until or plan.cut_at:
+        return False
+    later = [each for each in statements if not each.ends and each.start > plan.start]
+    following = min(later, key=lambda each: each.start, default=None)
+    if following is None or (following.value, following.until) != (plan.value, None):
+        return False
+    return following.seq > plan.seq and following.said_at < plan.start
+
+
 def _points(statement: Statement, denials: Sequence[Statement]) -> Iterator[_Point]:
     start = statement.start
     yield _Point(start, (statement.seq, 0), True, statement)
-    ends = [end for end in (statement.until, statement.cut_at) if end]
+    ends = [statement.until] if statement.until else []
+    if statement.cut_at and statement.cut_at >= start:  # or it has been given a later date since
+        ends.append(statement.cut_at)
     if statement.since is None:  # "I gave it up last month" outranks yesterday's "I like it"
         ends += [each.end for each in denials if each.end <= start <= each.said_at]
     if ends and (end := min(ends)) > start:

@@ -70,8 +70,13 @@ class Digests:
 
 def fold(text: str) -> str:
     """Remove the differences that a search ignores: width, case and traditional characters."""
-    folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    folded = fold_letters(text)
     return folded.translate(_simplified()) if _HAS_HAN.search(folded) else folded
+
+
+def fold_letters(text: str) -> str:
+    """Several times quicker, and enough when what is looked for is ASCII."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
 def terms(folded: str) -> set[str]:
