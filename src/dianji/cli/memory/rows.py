@@ -61,7 +61,7 @@ class Rows:
 
     def any(self, item: Json) -> Row:
         """A message or a thing, for a list of several kinds."""
-        if "kind" not in item:
+        if "order" in item:
             return item["id"], self.time(item["at"]), "message", self._said(item)
         id, when, words = self.thing(item)
         return id, when, item["kind"], words
