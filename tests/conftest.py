@@ -19,13 +19,15 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", metavar="URL", help="a server where tests may make databases")
-    parser.addoption("--no-absent", action="store_true", help="fail without Chromium or PostgreSQL")
+    parser.addoption("--no-absent", action="store_true", help="fail without a tool that tests need")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    skipped_for_absence = report.skipped and re.search("Chromium|PostgreSQL", str(report.longrepr))
+    skipped_for_absence = report.skipped and re.search(
+        "Chromium|PostgreSQL|axe-core", str(report.longrepr)
+    )
     if skipped_for_absence and item.config.getoption("--no-absent"):
         report.outcome, report.longrepr = "failed", report.longrepr[2]
     return report

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.phone import eventually
@@ -118,6 +119,8 @@ class Tab:
 
     def check_axe(self):
         """Fails on a serious or critical finding on the screen as it is now."""
+        if not AXE.exists():
+            pytest.skip("axe-core is absent: `make web` installs it")
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text(encoding="utf-8"))
         findings = self.page.evaluate(

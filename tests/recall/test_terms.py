@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from dianji.recall.terms import Trait, digest, fold, locate, terms, unpack
+from dianji.recall.terms import Trait, digest, fold, locate, may_hold, terms, unpack
 from tests.recall.chat import KEY, TODAY, small_talk
 
 
@@ -117,3 +117,9 @@ def test_any_text_has_a_digest_and_each_of_its_terms_can_be_located(text: str) -
     stored = unpack([digest(text, KEY, TODAY)])
     assert stored.lengths[0] - stored.topics[0] == len(found)
     assert {term for _, _, term in locate(fold(text), found)} == found
+
+
+@given(st.text("aAeé\u0301ßİﬁｃ貓猫가’ ", max_size=12), st.integers(0, 12), st.integers(1, 4))
+def test_the_rough_look_never_misses_what_folding_would_find(text, start, length):
+    assert may_hold(text, [fold(text)[start : start + length]])
+    assert not may_hold(text, ["z"])

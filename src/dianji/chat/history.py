@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer, Select, bindparam, tuple_
+from sqlalchemy import BigInteger, Integer, Select, bindparam, tuple_, type_coerce
 
 from dianji.chat.messages import (
     IN_PROMPTS,
     IN_VIEW,
     NEWEST_FIRST,
     OWN,
+    TEXT,
     Message,
     Position,
+    by_seq,
     first_bytes,
     in_order,
     latest_time,
@@ -20,10 +22,11 @@ from dianji.chat.messages import (
 )
 from dianji.chat.schemas import MessageFilter
 from dianji.chat.tables import messages
+from dianji.core.clock import from_microseconds
 from dianji.core.columns import Moment
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
-from dianji.recall.terms import fold
+from dianji.recall.terms import fold, may_hold
 
 SEARCHED_AT_ONCE = 2000
 
@@ -60,26 +63,28 @@ def page(
     if wanted.after and wanted.cursor:
         raise Invalid("invalid", "Give either cursor or after.")
     start = Position.parse(cursor) if (cursor := wanted.after or wanted.cursor) else None
-    words = wanted.words
-    if among is None:
-        at_once = SEARCHED_AT_ONCE if words else wanted.limit + 1
-        found = _walk(db, companion_id, query, start, at_once, forward=bool(wanted.after))
+    if among is not None:
+        found = holding(
+            _pick(db, _beyond(query, start).order_by(None), among, wanted.limit), wanted.words
+        )
+    elif wanted.words:
+        found = _scan(db, companion_id, query, wanted.words, start, forward=bool(wanted.after))
     else:
-        query = query.where(_POSITION < _GIVEN).params(start._asdict()) if start else query
-        found = _pick(db, query, among, wanted.limit)
-    items = list(islice(holding(found, words), wanted.limit + 1))
+        query = _beyond(query, start, forward=bool(wanted.after)).where(OWN).limit(wanted.limit + 1)
+        found = (Message(*row) for row in db.execute(query, {"companion": companion_id}).all())
+    items = list(islice(found, wanted.limit + 1))
     following = items[-2].order if len(items) > wanted.limit else None
     return in_order(items[: wanted.limit])[::-1], following
 
 
 def search_all(db: Db, companion_id: int, words: Sequence[str]) -> Iterator[Message]:
     """Also in the trash and in unchosen versions, newest first."""
-    return holding(_walk(db, companion_id, selecting(), None, SEARCHED_AT_ONCE), words)
+    return _scan(db, companion_id, selecting(), words, None)
 
 
 def holding(some: Iterable[Message], words: Sequence[str]) -> Iterator[Message]:
     """`words` are folded."""
-    return (each for each in some if not words or all(map(fold(each.text).__contains__, words)))
+    return (each for each in some if all(map(fold(each.text).__contains__, words)))
 
 
 def _pick(
@@ -92,26 +97,39 @@ def _pick(
         done, at_once = done + len(some), min(2 * at_once, SEARCHED_AT_ONCE)
 
 
-def _walk(
+def _scan(
     db: Db,
     companion_id: int,
     query: Select[*tuple[Any, ...]],
+    words: Sequence[str],
     start: Position | None,
-    at_once: int,
     *,
     forward: bool = False,
 ) -> Iterator[Message]:
     """In short reads: a long one would keep erased text in SQLite's log."""
-    order = (messages.c.at, messages.c.seq) if forward else NEWEST_FIRST
-    query = query.where(OWN).order_by(*order).limit(at_once)
-    beyond = query.where(_POSITION > _GIVEN if forward else _POSITION < _GIVEN)
+    bare = query.with_only_columns(type_coerce(messages.c.at, BigInteger), messages.c.seq, TEXT)
+    bare = bare.where(OWN).limit(SEARCHED_AT_ONCE)
     while True:
-        given = {"companion": companion_id, **(start._asdict() if start else {})}
-        found = [Message(*row) for row in db.execute(beyond if start else query, given)]
-        yield from found
-        if len(found) < at_once:
+        rows = db.execute(_beyond(bare, start, forward=forward), {"companion": companion_id}).all()
+        # Most reads hold no match, and one look at all their text tells.
+        if may_hold("\n".join([row[2] for row in rows]), words):
+            seqs = [seq for _, seq, text in rows if may_hold(text, words)]
+            found = in_order(by_seq(db, seqs, hidden_too=True).values())
+            yield from holding(found if forward else reversed(found), words)
+        if len(rows) < SEARCHED_AT_ONCE:
             return
-        start = found[-1].position
+        start = Position(from_microseconds(rows[-1][0]), rows[-1][1])
+
+
+def _beyond(
+    query: Select[*tuple[Any, ...]], start: Position | None, *, forward: bool = False
+) -> Select[*tuple[Any, ...]]:
+    query = query.order_by(*((messages.c.at, messages.c.seq) if forward else NEWEST_FIRST))
+    if start is None:
+        return query
+    return query.where(_POSITION > _GIVEN if forward else _POSITION < _GIVEN).params(
+        start._asdict()
+    )
 
 
 def recent(

@@ -98,10 +98,10 @@ IN_VIEW = and_(messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.ki
 IN_PROMPTS = and_(IN_VIEW, ~messages.c.kept_out)
 OWN = messages.c.companion_id == bindparam("companion")
 NEWEST_FIRST = (messages.c.at.desc(), messages.c.seq.desc())
-_TEXT = func.coalesce(edition_texts.c.content, texts.c.content, type_=ChatText)
+TEXT = func.coalesce(edition_texts.c.content, texts.c.content, type_=ChatText)
 
 
-def selecting(text: ColumnElement[str] = _TEXT) -> Select[*tuple[Any, ...]]:
+def selecting(text: ColumnElement[str] = TEXT) -> Select[*tuple[Any, ...]]:
     """A query whose rows are the fields of `Message`."""
     reply_id = case((messages.c.role == "companion", messages.c.reply_id))
     return (
@@ -113,7 +113,7 @@ def selecting(text: ColumnElement[str] = _TEXT) -> Select[*tuple[Any, ...]]:
 
 def first_bytes(count: int | ColumnElement[int]) -> ColumnElement[str]:
     # SQLite answers NULL for the start of an empty blob.
-    return func.coalesce(func.substr(_TEXT, 1, count), _TEXT, type_=ChatText)
+    return func.coalesce(func.substr(TEXT, 1, count), TEXT, type_=ChatText)
 
 
 _BY_ID = selecting().where(OWN, messages.c.id == bindparam("id"))

@@ -29,6 +29,7 @@ _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}{{1,64}}(?:'[a-z]{{1,2}}\b)?)|([{_EMOJI}])")
 _MIXED = re.compile(rf"(?<![a-z0-9])[a-z0-9]{{1,3}}[{_HAN}]")
 _HAS_HAN = re.compile(f"[{_HAN}]")
+_NEVER_COMPOSED = re.compile(f"[!-~{_HAN}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Spacing and punctuation, except between digits: 6.5 is not 65.
@@ -70,13 +71,20 @@ class Digests:
 
 def fold(text: str) -> str:
     """Remove the differences that a search ignores: width, case and traditional characters."""
-    folded = fold_letters(text)
-    return folded.translate(_simplified()) if _HAS_HAN.search(folded) else folded
+    return _simplify(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
 
 
-def fold_letters(text: str) -> str:
-    """Several times quicker, and enough when what is looked for is ASCII."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+def may_hold(text: str, folded_words: Sequence[str]) -> bool:
+    """False only if `fold(text)` lacks one of them. Composing accents is the slow part of that."""
+    rough = unicodedata.normalize("NFKD", text).casefold().replace("’", "'")
+    parts = [part for word in folded_words for part in _NEVER_COMPOSED.findall(word)]
+    if not "".join(parts).isascii():
+        rough = _simplify(rough)
+    return all(part in rough for part in parts)
+
+
+def _simplify(text: str) -> str:
+    return text.translate(_simplified()) if _HAS_HAN.search(text) else text
 
 
 def terms(folded: str) -> set[str]:
