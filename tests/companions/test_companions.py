@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 
@@ -13,6 +15,7 @@ def test_a_new_companion_has_no_greeting_and_its_slug_is_taken(phone):
         "manner": "texting",
         "greetings": [],
         "is_sample": False,
+        "created_at": ANY,
         "lore_entries": 0,
     }
     assert phone.http.post("/api/companions", json={"slug": "mo", "name": "M"}).status_code == 409

@@ -31,6 +31,7 @@ class Companion:
     greetings: list[str]
     term_key: bytes = field(repr=False)
     time_zone: str  # the account's
+    created_at: datetime
     trashed_at: datetime | None
     is_sample: bool
     about_me: str = ""
@@ -40,7 +41,9 @@ class Companion:
 _WORDS = ("name", "persona", "user_name", "about_me", "manner", "greetings")
 _SELECT: Select[*tuple[Any, ...]] = (
     select(
-        *companions.c["id", "account_id", "slug", "term_key", "trashed_at", "is_sample"],
+        *companions.c[
+            "id", "account_id", "slug", "term_key", "created_at", "trashed_at", "is_sample"
+        ],
         accounts.c.time_zone,
         words.c.content,
     )

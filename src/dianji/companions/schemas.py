@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
@@ -39,4 +40,5 @@ class CompanionView(View):
     manner: Manner
     greetings: list[str]
     is_sample: bool
+    created_at: datetime = Field(description="Tells it from an erased one that had its slug.")
     lore_entries: int = 0

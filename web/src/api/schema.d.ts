@@ -1779,6 +1779,12 @@ export interface components {
             /** Is Sample */
             is_sample: boolean;
             /**
+             * Created At
+             * Format: date-time
+             * @description Tells it from an erased one that had its slug.
+             */
+            created_at: string;
+            /**
              * Lore Entries
              * @default 0
              */
