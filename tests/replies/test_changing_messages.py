@@ -64,6 +64,7 @@ def test_a_message_kept_out_stays_in_the_chat_and_in_no_prompt(phone, model, fil
 
     assert phone.patch("/messages/m0", kept_out=True).json()["kept_out"]
 
+    assert not any(each["strong"] for each in phone.recall("florins"))
     phone.send("What is my salary?", quote="m0")
     phone.wait_for_reply()
     assert "7734" not in model.requests[0].text and phone.messages(q="florins", whole_words=True)

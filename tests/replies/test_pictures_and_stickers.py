@@ -27,6 +27,21 @@ def test_a_model_that_sees_describes_the_picture_in_the_same_call(phone, model):
     assert "[picture: An axolotl in a teacup.] Look" in model.requests[1].text
 
 
+def test_a_description_follows_the_chosen_version(phone, model):
+    model.will_say("Woof [[picture: A dog.]]")
+    id, reply = send_picture(phone)
+    model.will_say("Miaow [[picture: A cat.]]")
+
+    def described():
+        return phone.get(f"/messages/{id}")["picture"]["description"]
+
+    phone.add("/reply/regenerate")
+    phone.wait_for_reply()
+    assert described() == "A cat." and "A dog" not in model.requests[1].text
+    phone.add(f"/replies/{reply['id']}/choose", version=1)
+    assert described() == "A dog."
+
+
 def test_a_model_that_cannot_see_is_told_and_not_tried_again(phone, model):
     model.will_not_see()
 

@@ -16,6 +16,7 @@ from dianji.accounts.last_use import LastUse
 from dianji.accounts.user_agents import device_name
 from dianji.core.database import Database, Db
 from dianji.core.errors import Forbidden, Problem, Unauthorized
+from dianji.core.listening import is_loopback
 from dianji.core.parts import part
 from dianji.core.problems import as_problem, respond
 
@@ -127,7 +128,7 @@ def sign_in(db: Db, account: Account, request: Request, response: Response) -> N
         _cookie_name(request),
         credentials.issue(db, account.id, Kind.COOKIE, name),
         max_age=int(credentials.LIFETIMES[Kind.COOKIE].total_seconds()),
-        secure=request.headers.get("origin", request.scope["scheme"]).startswith("https"),
+        secure=_is_https(request),
         httponly=True,
         samesite="strict",
     )
@@ -136,7 +137,13 @@ def sign_in(db: Db, account: Account, request: Request, response: Response) -> N
 def sign_out(db: Db, request: Request, response: Response) -> None:
     credentials.revoke(db, cookie_of(request))
     response.delete_cookie(_cookie_name(request))
-    response.headers["Clear-Site-Data"] = '"cache"'  # it holds the account's pictures
+    # The cache holds the account's pictures. Over plain HTTP, browsers only complain of this.
+    if _is_https(request) or is_loopback(request.url.hostname or ""):
+        response.headers["Clear-Site-Data"] = '"cache"'
+
+
+def _is_https(request: Request) -> bool:
+    return bool(request.headers.get("origin", request.scope["scheme"]).startswith("https"))
 
 
 async def _caller(request: Request) -> Account:

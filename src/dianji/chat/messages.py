@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, Select, and_, bindparam, case, func, insert, select
 
 from dianji.chat.schemas import MessageKind
-from dianji.chat.tables import edition_texts, messages, texts, tombstones
+from dianji.chat.tables import KEPT_OUT, edition_texts, messages, texts, tombstones
 from dianji.companions.companions import Companion
 from dianji.core import events
 from dianji.core.clock import from_microseconds, to_microseconds
@@ -148,7 +148,7 @@ def insert_all(
 
 
 def index_again(db: Db, companion: Companion, seqs: Collection[int]) -> None:
-    found = by_seq(db, seqs).values()
+    found = [each for each in by_seq(db, seqs).values() if not each.kept_out]
     new = {m.seq: prepare(companion, m.id, m.role, m.at, m.text) for m in found}
     if new:
         store.add(db, companion, "message", [each.entry(seq) for seq, each in new.items()])
@@ -209,6 +209,11 @@ def by_seq(db: Db, seqs: Collection[int], *, hidden_too: bool = False) -> dict[i
     """Those of `seqs` that are in view."""
     rows = db.execute(_ANY_BY_SEQ if hidden_too else _BY_SEQ, {"seqs": list(seqs)}) if seqs else ()
     return {row.seq: Message(*row) for row in rows}
+
+
+def kept_out(db: Db, companion_id: int) -> list[Message]:
+    rows = db.execute(selecting().where(OWN, KEPT_OUT), {"companion": companion_id})
+    return [Message(*row) for row in rows]
 
 
 def in_order(some: Iterable[Message]) -> list[Message]:

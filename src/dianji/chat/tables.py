@@ -59,6 +59,13 @@ Index(
     sqlite_where=_TRASHED,
     postgresql_where=_TRASHED,
 )
+KEPT_OUT = messages.c.kept_out == true()
+Index(
+    "ix_messages_kept_out",
+    messages.c.companion_id,
+    sqlite_where=KEPT_OUT,
+    postgresql_where=KEPT_OUT,
+)
 
 texts = erasable("message_texts", messages.c.seq, ChatText)
 
@@ -70,6 +77,16 @@ editions = Table(
     sqlite_autoincrement=True,
 )
 edition_texts = erasable("message_edition_texts", editions.c.number, ChatText)
+
+descriptions = Table(
+    "picture_descriptions",
+    metadata,
+    Column("number", Id, primary_key=True),
+    belongs_to("picture_seq", "messages.seq", index=True),
+    belongs_to("bubble_seq", "messages.seq", index=True),  # of the version that wrote it
+    sqlite_autoincrement=True,
+)
+description_texts = erasable("picture_description_texts", descriptions.c.number, ChatText)
 
 # All that is left of an erased message. It keeps a device or an import from bringing it back.
 tombstones = Table(

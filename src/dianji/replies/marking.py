@@ -9,7 +9,7 @@ from datetime import UTC, tzinfo
 from sqlalchemy import bindparam, select
 
 from dianji.accounts.accounts import Account
-from dianji.chat import messages, rewriting
+from dianji.chat import messages
 from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
@@ -26,7 +26,6 @@ from dianji.replies.cleaning import Marker
 from dianji.replies.wording import Cast
 
 MOST_CLAIMS = 16  # for each bubble
-DESCRIPTION_CHARACTERS = 600
 
 _HANDLE = re.compile(r"\s*#(\d{1,3})\b[\s|｜:：]*")
 _MARKED = (
@@ -63,14 +62,6 @@ class Marking:
             learner.learn(db, claim)
         for favourite in [each.body for each in markers if each.name == "fav"][:1]:
             self._keep(db, favourite, bubble)
-
-    def describe(self, db: Db, pictures: Sequence[int], descriptions: Sequence[str]) -> None:
-        """What the model saw in each picture makes it recallable."""
-        found = messages.by_seq(db, pictures)
-        for seq, written in zip(pictures, descriptions, strict=False):
-            description = " ".join(written.split())[:DESCRIPTION_CHARACTERS]
-            if description and seq in found:
-                rewriting.describe(db, self.companion, found[seq], description)
 
     def _keep(self, db: Db, body: str, bubble: int) -> None:
         handle = _HANDLE.match(body)

@@ -12,7 +12,7 @@ from typing import Any
 from sqlalchemy import bindparam, insert, select, update
 
 from dianji.accounts import calls
-from dianji.chat import answering, messages
+from dianji.chat import answering, descriptions, messages
 from dianji.companions.companions import Companion
 from dianji.core import events, jobs
 from dianji.core.database import Db
@@ -125,6 +125,7 @@ def end(
     is_empty_retry = reply.version > 1 and state in ("failed", "stopped")
     if is_empty_retry and (seqs := answering.bring_back(db, companion, reply.id)):
         settling.after_messages(db, companion, seqs)
+        descriptions.follow_chosen(db, companion, reply.id)
         for seq in seqs:
             events.publish(db, companion.account_id, "message", companion.id, seq)
         answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
+from dianji.chat import descriptions, messages
 from dianji.core.database import Db
 from dianji.core.feed import Feed
 from dianji.core.jobs import Job
@@ -89,7 +90,13 @@ class Speech:
 
     def describe(self, db: Db, pictures: Sequence[int]) -> None:
         """At the end, so that a reply that starts over has left no words on them."""
-        self._marking.describe(db, pictures, self._descriptions)
+        if not (pictures and self._last_stored):
+            return
+        there = messages.by_seq(db, [*pictures, self._last_stored])
+        for picture, text in zip(pictures, self._descriptions, strict=False):
+            if {picture, self._last_stored} <= there.keys():
+                descriptions.add(db, picture, self._last_stored, text)
+        descriptions.follow_chosen(db, self._companion, self._reply.id)
 
     def _add_sticker(self, db: Db, name: str) -> None:
         sticker = stickers.named(db, self._companion.account_id, name)

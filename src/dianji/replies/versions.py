@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from dianji.chat import answering
+from dianji.chat import answering, descriptions
 from dianji.companions.companions import Companion
 from dianji.core import events
 from dianji.core.database import Db
@@ -25,6 +25,7 @@ def set_aside(db: Db, companion: Companion, reply: Reply) -> None:
     earlier = (row.earlier or {}) | {str(reply.version): record}
     replies.record(db, reply, earlier=earlier, **dict.fromkeys(_RECORD))
     withdrawing.hide(db, companion, reply)
+    descriptions.follow_chosen(db, companion, reply.id)
 
 
 def record_of_chosen(db: Db, companion_id: int, reply_id: int) -> dict[str, Any]:
@@ -50,6 +51,7 @@ def choose(db: Db, companion: Companion, reply_id: int, version: int) -> Sequenc
     if not shown:
         raise NotFound("version_not_found", f"This reply has no version {version}.")
     settling.after_messages(db, companion, [*hidden, *shown])
+    descriptions.follow_chosen(db, companion, reply_id)
     withdrawing.start_over_if_seen(db, companion, hidden, things.on_messages(db, hidden))
     events.publish(db, companion.account_id, "history", companion.id)
     return shown

@@ -2,6 +2,7 @@
 
 import re
 
+from dianji.chat import history, messages
 from dianji.chat.messages import Position
 from dianji.chat.schemas import MessageFilter
 from dianji.companions.companions import Companion
@@ -20,6 +21,8 @@ def candidates(
     text = wanted.q if wanted.whole_words else " ".join(_CHINESE.findall(wanted.q))
     if not text.strip() or wanted.after:
         return None
+    if any(history.holding(messages.kept_out(db, companion.id), wanted.words)):
+        return None  # the index does not have those
     ends = [wanted.until, Position.parse(wanted.cursor).at if wanted.cursor else None]
     since, until = wanted.since, min(filter(None, ends), default=None)
     with indexes.open(db, companion) as live:

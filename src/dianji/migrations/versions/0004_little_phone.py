@@ -31,6 +31,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "picture_description_texts",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "picture_thumbnails",
         sa.Column("id", Id, autoincrement=False, nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
@@ -114,6 +120,22 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "picture_descriptions",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("picture_seq", Id, nullable=False),
+        sa.Column("bubble_seq", Id, nullable=False),
+        sa.ForeignKeyConstraint(["bubble_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["picture_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_picture_descriptions_bubble_seq"), "picture_descriptions", ["bubble_seq"]
+    )
+    op.create_index(
+        op.f("ix_picture_descriptions_picture_seq"), "picture_descriptions", ["picture_seq"]
+    )
+    op.create_table(
         "pictures",
         sa.Column("number", Id, nullable=False),
         sa.Column("id", sa.String(), nullable=False),
@@ -163,6 +185,13 @@ def upgrade() -> None:
     op.add_column("messages", sa.Column("caption", sa.Integer(), nullable=True))
     op.add_column("messages", sa.Column("quotes", sa.BigInteger(), nullable=True))
     op.add_column("messages", sa.Column("sticker", sa.BigInteger(), nullable=True))
+    op.create_index(
+        "ix_messages_kept_out",
+        "messages",
+        ["companion_id"],
+        sqlite_where=sa.text("kept_out = 1"),
+        postgresql_where=sa.text("kept_out"),
+    )
     op.add_column(
         "model_traits", sa.Column("blind", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
@@ -171,5 +200,6 @@ def upgrade() -> None:
     erase_with("look_editions", "number", "look_words")
     erase_with("message_editions", "number", "message_edition_texts")
     erase_with("pictures", "number", "picture_contents")
+    erase_with("picture_descriptions", "number", "picture_description_texts")
     erase_with("pictures", "number", "picture_thumbnails")
     erase_with("sticker_namings", "number", "sticker_names")
