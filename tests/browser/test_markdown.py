@@ -104,3 +104,11 @@ def test_a_story_is_set_as_prose(device, phone, model):
 
     expect(tab.page.locator(".prose:not(.draft) .bubble > p")).to_have_count(2)
     expect(tab.bubbles.locator("em")).to_have_text("The rain had stopped.")
+
+
+def test_a_compact_table_is_a_table(device, ann):
+    address = "https://example.com/" + "a_long-path/" * 12
+    said(ann, [f"|名称|链接|备注|\n|-|-|-|\n|西湖|{address}|很美|"])
+    tab = device.open_chat("ann")
+    expect(tab.bubbles.locator("td")).to_have_text(["西湖", address, "很美"])
+    assert tab.scroller.evaluate("one => one.scrollWidth <= one.clientWidth")

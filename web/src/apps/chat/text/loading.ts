@@ -7,13 +7,14 @@ import { shield } from "./shield";
 const LONGEST_WAIT_MS = 400;
 const INLINE = /\*[^\s*][^*]*\*|\b_\S[^_]*_\b|`[^`]+`|\]\(\S/;
 const BLOCK = /^ {0,3}(?:(?:[-*+]|\d{1,3}[.)]|#{1,6}|>) +\S|(?:[-*] ?){3,}$)|-{2}:? ?\|/m;
+const SHORT_TABLE_RULE = /^[|: ]*-[-: ]*\|[-|: ]*$/m;
 
 /** Null until it has been loaded. Until then, and if that fails, Markdown is shown as typed. */
 export const renderMarkdown = signal<((text: string) => ComponentChildren) | null>(null);
 
 export function hasMarkdown(text: string): boolean {
   const meant = shield(text);
-  return INLINE.test(meant) || BLOCK.test(meant);
+  return INLINE.test(meant) || BLOCK.test(meant) || SHORT_TABLE_RULE.test(meant);
 }
 
 let loading: Promise<void> | undefined;
