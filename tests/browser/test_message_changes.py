@@ -106,3 +106,22 @@ def test_a_message_is_read_aloud_by_local_voices_in_its_languages(device, ann):
     tab.page.evaluate("cancelled = false")
     ann.post("/trash", messages=[ann.messages()[1]["id"]]).raise_for_status()
     eventually(lambda: tab.page.evaluate("cancelled"))
+
+
+def test_a_changed_text_is_not_thrown_away_without_asking(tab, ann):
+    tab.choose("First", "Edit")
+    tab.field("Text").fill("Half done")
+    page = tab.page
+    for leave in (
+        lambda: page.mouse.click(5, 5),
+        lambda: page.keyboard.press("Escape"),
+        page.go_back,
+    ):
+        leave()
+        tab.press("Keep editing")
+        expect(tab.field("Text")).to_have_value("Half done")
+
+    tab.press("Close")
+    tab.press("Discard")
+    expect(tab.sheet).to_have_count(0)
+    expect(tab.bubbles).to_have_text(["I live in Hangzhou", "First"])

@@ -23,6 +23,9 @@ const en = {
   editErases: "Saving erases the old text for good, and whatever was learnt from it.",
   editAlsoGoes: "Erased with the old text",
   editAndAnswer: "Save and answer again",
+  discardTitle: "Discard your changes?",
+  discard: "Discard",
+  keepEditing: "Keep editing",
 
   remember: "Remember this",
   notRemembered: "Nothing was stored",
@@ -88,6 +91,9 @@ const zh: typeof en = {
   editErases: "保存后，原来的文字和从中记下的事都会彻底删除。",
   editAlsoGoes: "会一起删除的记忆",
   editAndAnswer: "保存并重新回复",
+  discardTitle: "放弃这次修改？",
+  discard: "放弃修改",
+  keepEditing: "继续编辑",
 
   remember: "记住这条",
   notRemembered: "没能记下来",

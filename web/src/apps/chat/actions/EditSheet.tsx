@@ -21,7 +21,8 @@ export function EditSheet(props: { chat: Chat; message: Message; onClose: () => 
   const [typed, setTyped] = useState(message.text);
   // An edit on another device has erased the words that this one began from.
   useLayoutEffect(() => setTyped(message.text), [message.text]);
-  useLayoutEffect(() => input.current?.focus(), []);
+  const [leaving, setLeaving] = useState(false);
+  useLayoutEffect(() => input.current?.focus(), [leaving]);
 
   const going = useFresh(chat.slug, () => {
     const body = { messages: [message.id], dry_run: true };
@@ -37,9 +38,30 @@ export function EditSheet(props: { chat: Chat; message: Message; onClose: () => 
   });
   // A picture may lose its caption.
   const blank = typed.trim() === "" && message.kind === "text";
-  const disabled = blank || typed.trim() === message.text.trim() || save.busy;
+  const changed = typed.trim() !== message.text.trim();
+  const disabled = blank || !changed || save.busy;
+  // The keys make each a dialog of its own: the one that was dismissed has closed already.
+  if (leaving) {
+    const stay = () => setLeaving(false);
+    return (
+      <Sheet key="leaving" title={text.discardTitle} onClose={stay}>
+        <div class="buttons">
+          <Button danger onClick={onClose}>
+            {text.discard}
+          </Button>
+          <Button primary onClick={stay}>
+            {text.keepEditing}
+          </Button>
+        </div>
+      </Sheet>
+    );
+  }
   return (
-    <Sheet title={text.editTitle} onClose={onClose}>
+    <Sheet
+      key="editing"
+      title={text.editTitle}
+      onClose={changed ? () => setLeaving(true) : onClose}
+    >
       <div class="stack">
         <div class="stack tight">
           <textarea
