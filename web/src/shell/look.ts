@@ -41,13 +41,15 @@ export const chatLook = (slug: string): ChatLook => ({
 export const pictureUrl = (id: string, size: "thumb" | "full" = "full") =>
   `/api/pictures/${encodeURIComponent(id)}?size=${size}`;
 
-// Answers can overtake one another, so only that of the latest call counts.
+// Answers can overtake one another, so none counts once that of a later call has come.
 const latest = { look: 0, stickers: 0 };
+let lookShown = 0;
 
 async function take(call: Promise<Look>): Promise<void> {
   const turn = ++latest.look;
   const next = await call;
-  if (turn !== latest.look) return;
+  if (turn < lookShown) return;
+  lookShown = turn;
   look.value = next;
   keepKnown("look", next);
 }
@@ -65,7 +67,7 @@ export function loadStickers(): void {
 }
 
 export function forgetLook(): void {
-  latest.look++;
+  lookShown = ++latest.look;
   latest.stickers++;
   look.value = DEFAULT_LOOK;
   stickers.value = [];
