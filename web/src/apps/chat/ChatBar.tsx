@@ -6,6 +6,7 @@ import { chatLook } from "../../shell/look";
 import { go } from "../../shell/route";
 import { BackButton } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
+import { wide } from "../../shell/viewport";
 import { Avatar } from "../../ui/Avatar";
 import { memoryPath } from "../memory/paths";
 
@@ -27,7 +28,7 @@ export function ChatBar({ signedIn, companion }: { signedIn: SignedIn; companion
   );
   return (
     <header class="bar chat-bar">
-      <BackButton parent="/chats" />
+      {!wide.value && <BackButton parent="/chats" />}
       <div class="companion">
         <Avatar name={name} slug={slug} picture={chatLook(slug).avatar} />
         <div>
