@@ -201,3 +201,48 @@ def test_a_selection_forgets_what_is_erased_elsewhere(tab, ann):
 
     tab.page.keyboard.press("Escape")
     expect(tab.composer).to_be_visible()
+
+
+def test_back_ends_a_selection_and_stays_in_the_chat(device, ann):
+    tab = device.open()
+    tab.switch_to("ann")
+    tab.choose("Two", "Select")
+    tab.shows("1 selected")
+    tab.page.go_back()
+    expect(tab.composer).to_be_visible()
+    expect(tab.bubbles).to_have_text(TEXTS)
+    tab.page.go_back()
+    expect(tab.page.get_by_label("Chats")).to_be_visible()
+
+
+def test_the_menu_and_the_drawer_are_fetched_ahead_and_open_offline(device, ann):
+    fetched = []
+    device.context.on("requestfinished", lambda request: fetched.append(request.url))
+    tab = device.open_chat("ann")
+    for part in ("MessageSheets", "Drawer", "Viewer", "blobs"):
+        while not any(f"/{part}-" in url and url.endswith(".js") for url in fetched):
+            device.context.wait_for_event("requestfinished")
+    tab.page.wait_for_timeout(300)
+    device.context.set_offline(True)
+
+    tab.choose("Two", "Quote")
+    tab.press("Stickers")
+    expect(tab.page.locator(".composer-drawer").get_by_role("button").first).to_be_visible()
+
+
+def test_a_menu_that_cannot_be_fetched_says_so_and_opens_once_it_can(device, ann):
+    device.context.add_init_script("window.requestIdleCallback = () => 0")
+    tab = device.open_chat("ann")
+    device.context.set_offline(True)
+    tab.bubble("Two").click(button="right")
+    expect(tab.page.locator(".toast")).to_contain_text("Can’t reach Dianji")
+    tab.press("Stickers")
+    expect(tab.button("Stickers")).to_have_attribute("aria-expanded", "false")
+    expect(tab.alert).to_have_count(0)
+
+    device.context.set_offline(False)
+    tab.choose("Two", "Quote")
+    tab.press("Stickers")
+    expect(tab.page.locator(".composer-drawer").get_by_role("button").first).to_be_visible()
+    assert all("DISCONNECTED" in fault for fault in device.faults)
+    device.faults.clear()

@@ -1,23 +1,23 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Companion, Message } from "../../api/types";
-import { lazy } from "../../shell/lazy";
+import { lazyOverlay, useOverlaysAhead } from "../../shell/lazy";
 import { replace } from "../../shell/route";
 import type { SignedIn } from "../../shell/signedIn";
 import { AbsenceLine } from "./AbsenceLine";
 import { SelectionFooter, SelectionHeader } from "./actions/SelectionBars";
 import { ChatBar } from "./ChatBar";
 import { Composer } from "./composer/Composer";
+import { loadBlobs } from "./composer/storage";
 import { IndexLine } from "./IndexLine";
 import { SampleLabel, SampleOffer } from "./Sample";
 import { Selection } from "./selection";
 import { Transcript } from "./Transcript";
 import "./chat.css";
 
-const MENU_AFTER_MS = 2000;
-
-const loadSheets = () => import("./actions/MessageSheets").then((file) => file.MessageSheets);
-const MessageSheets = lazy(loadSheets, { quiet: true });
-const Viewer = lazy(() => import("./viewer/Viewer").then((file) => file.Viewer), { quiet: true });
+const MessageSheets = lazyOverlay(() =>
+  import("./actions/MessageSheets").then((file) => file.MessageSheets),
+);
+const Viewer = lazyOverlay(() => import("./viewer/Viewer").then((file) => file.Viewer));
 
 interface Props {
   signedIn: SignedIn;
@@ -40,17 +40,16 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
   }, [chat, messageId]);
   useLayoutEffect(() => () => chat.leave(), [chat]);
   const loaded = chat.loads.value > 0;
-  useEffect(() => {
-    if (!loaded) return;
-    // Fetched ahead, the menu opens at once, and also after the connection has gone.
-    const timer = setTimeout(() => navigator.onLine && loadSheets().catch(() => {}), MENU_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, [loaded]);
+  useOverlaysAhead(loaded, loadBlobs);
 
   function toLatest(): void {
     chat.toLatest();
     if (messageId) replace(`/chat/${chat.slug}`);
   }
+  function closeViewer(): void {
+    chat.viewing.value = null;
+  }
+  const closeMenu = () => setMenuFor(null);
   const select = (first: Message) => setSelection(new Selection(chat.slug, chat.history, first));
   const selecting = selection && { selection, onDone: () => setSelection(null) };
   return (
@@ -84,10 +83,11 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
           chat={chat}
           id={menuFor}
           onSelect={select}
-          onClose={() => setMenuFor(null)}
+          onClose={closeMenu}
+          onMissing={closeMenu}
         />
       )}
-      {chat.viewing.value && <Viewer chat={chat} />}
+      {chat.viewing.value && <Viewer chat={chat} onMissing={closeViewer} />}
     </main>
   );
 }

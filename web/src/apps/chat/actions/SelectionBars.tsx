@@ -2,17 +2,18 @@ import { Eraser, Trash2, UnfoldVertical, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../../i18n";
 import { formatNumber } from "../../../i18n/format";
-import { lazy } from "../../../shell/lazy";
+import { lazyOverlay } from "../../../shell/lazy";
 import { ProblemNotice } from "../../../ui/Notice";
 import { useAction } from "../../../ui/useAction";
+import { useBackCloses } from "../../../ui/useBackCloses";
 import type { Chat } from "../chat";
 import type { Selection } from "../selection";
 import "./selection.css";
 import { trashMessages } from "./removal";
 
-const EraseMessages = lazy(() => import("./EraseMessages").then((file) => file.EraseMessages), {
-  quiet: true,
-});
+const EraseMessages = lazyOverlay(() =>
+  import("./EraseMessages").then((file) => file.EraseMessages),
+);
 
 interface Props {
   selection: Selection;
@@ -23,6 +24,7 @@ interface Props {
 export function SelectionHeader({ selection, onDone }: Props) {
   const text = t().actions;
   const heading = useRef<HTMLHeadingElement>(null);
+  useBackCloses(onDone);
   useEffect(() => {
     heading.current?.focus();
     const onKeyDown = (event: KeyboardEvent) => {
@@ -54,6 +56,7 @@ export function SelectionFooter({ chat, selection, onDone }: Props & { chat: Cha
     onDone();
   });
   const { ids, ranging } = selection;
+  const stopErasing = () => setErasing(false);
   const toggleRange = () => {
     ranging.value = !ranging.value;
   };
@@ -75,7 +78,13 @@ export function SelectionFooter({ chat, selection, onDone }: Props & { chat: Cha
         </button>
       </fieldset>
       {erasing && ids.length > 0 && (
-        <EraseMessages chat={chat} ids={ids} onErased={onDone} onClose={() => setErasing(false)} />
+        <EraseMessages
+          chat={chat}
+          ids={ids}
+          onErased={onDone}
+          onClose={stopErasing}
+          onMissing={stopErasing}
+        />
       )}
     </footer>
   );

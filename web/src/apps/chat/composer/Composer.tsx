@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Companion, Sticker } from "../../../api/types";
 import { t } from "../../../i18n";
 import { formatNumber } from "../../../i18n/format";
-import { lazy } from "../../../shell/lazy";
+import { lazyOverlay } from "../../../shell/lazy";
 import type { Chat } from "../chat";
 import { hasRealKeyboard, isComposing } from "./keyboard";
 import { PictureButton } from "./PictureButton";
@@ -18,7 +18,7 @@ const MAX_CHARACTERS = 32_000;
 // Enough text to fill the box to its greatest height.
 const MIRRORED = 1000;
 
-const Drawer = lazy(() => import("./Drawer").then((file) => file.Drawer));
+const Drawer = lazyOverlay(() => import("./Drawer").then((file) => file.Drawer));
 
 // Counted in code points, as the server does.
 const lengthOf = (text: string) => [...text.trim()].length;
@@ -173,7 +173,12 @@ export function Composer({ chat, companion, onSent }: Props) {
       </div>
       {drawerIsOpen && (
         <div class="composer-drawer">
-          <Drawer onSticker={sendSticker} onKaomoji={insert} onBack={() => showDrawer(false)} />
+          <Drawer
+            onMissing={() => showDrawer(false)}
+            onSticker={sendSticker}
+            onKaomoji={insert}
+            onBack={() => showDrawer(false)}
+          />
         </div>
       )}
       {picking.dragging && <p class="drop-here">{text.dropHere}</p>}
