@@ -192,6 +192,40 @@ def test_forgetting_takes_only_what_is_chosen(memory):
     assert (memory.phone.texts, memory.phone.values()) == (["I see"], [])
 
 
+def test_forgetting_shows_the_cues_when_only_they_match(memory):
+    memory.fact("dislikes", "late calls", cues=["Quentin", "phone"])
+    memory.fact("friend", "Quentin", cues=["Quentin", "pub"])
+
+    for shown in (memory.refused("forget", "quentin"), memory("forget", "quentin", "--yes")):
+        assert "late calls [cues: Quentin, phone]" in shown and "pub" not in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        (("undo", "9" * 23), f"There is no change with the id {'9' * 23}."),
+        (("redo", "x"), "There is no change with the id x."),
+        (("erase", "a b"), "Nothing is remembered with the id a b."),
+        (("relate", "猫", "caused", "b"), "Nothing is remembered with the id 猫."),
+        (("trash", "--message", "a/b"), "There is no message with the id a/b."),
+        (("highlight", ""), "There is no message with the id ''."),
+    ],
+)
+def test_an_id_that_nothing_could_have_is_not_found(memory, arguments, answer):
+    assert answer in memory.refused(*arguments)
+
+
+def test_what_cannot_be_seen_is_blank(memory):
+    path = f"/api/companions/{memory.slug}/facts"
+    fact = {"subject": "user", "attribute": "likes", "value": "t\0e\u200ba"}
+    for field in fact:
+        for unseen in ("\u200b", "\0", "\ufeff \u3164\ufe0f"):
+            refused = memory.phone.http.post(path, json=fact | {field: unseen})
+            assert refused.json()["detail"] == f"{field}: must not be blank"
+
+    assert memory.phone.http.post(path, json=fact).json()["fact"]["value"] == fact["value"]
+
+
 def test_forgetting_without_asking_keeps_what_is_only_related(memory):
     memory.phone.archive(lines(["My therapist Quentin moved away", "Oh", "I miss my therapist"]))
     memory.fact("friend", "Quentin")

@@ -96,13 +96,59 @@ def test_reasoning_and_markers_are_taken_out(text, shown):
     assert clean(text) == clean(*text) == clean(text, hold=True) == shown
 
 
-@settings(max_examples=400)
+def markers(*chunks):
+    cleaner = Cleaner()
+    for chunk in chunks:
+        cleaner.feed(chunk)
+    cleaner.finish()
+    return [each.body.strip() for each in cleaner.take_markers()]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "bodies"),
+    [
+        ("好【记住：user | 喜欢 | 猫】呀", "好呀", ["user | 喜欢 | 猫"]),
+        ("【【记住：用户｜不吃｜香菜｜4｜点菜、外卖】】", "", ["用户｜不吃｜香菜｜4｜点菜、外卖"]),
+        ("[記住:a|b|c]【remember: d】", "", ["a|b|c", "d"]),
+        ("Eek [[remember: a | b | 3] anyway, how?", "Eek  anyway, how?", ["a | b | 3"]),
+        ("Eek [[remember: a | b | 3]", "Eek ", ["a | b | 3"]),
+        ("[[remember: a | [a, b]]]!", "!", ["a | [a, b]"]),
+        ("[[remember: a | [b] c | 【d】]]!", "!", ["a | [b] c | 【d】"]),
+        ("[remember: a | [b] | c]!", "!", ["a | [b] | c"]),
+        ("[[remember: a | :] | :[ | 3] ]!", "!", ["a | :] | :[ | 3]"]),
+        ("Hi\n\n**[[fav: a]]**", "Hi\n\n", ["a"]),
+        ("`[[fav: a]]` _[[fav: b]]_ **`【记住：c|d】`**", "  ", ["a", "b", "c|d"]),
+        ("**[[fav: a]] [[fav: b]]**", "", ["a", "b"]),
+        ("```text\n[[fav: a]]\n```", "", ["a"]),
+        ("**Yes**[[fav: a]] *nods* [[fav: b]] *waves*", "**Yes** *nods*  *waves*", ["a", "b"]),
+        ("**[[fav: a]]Yes**", "**Yes**", ["a"]),
+    ],
+)
+def test_a_marker_is_found_however_it_is_enclosed(text, shown, bodies):
+    assert clean(text) == clean(*text) == clean(text, hold=True) == shown
+    assert markers(text) == markers(*text) == bodies
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["【记住】", "记住：多喝水", "【记住：多喝水】a|b", "【记住：多喝水，", "**a** b", "`a`."],
+)
+def test_ordinary_text_is_given_out_without_waiting_for_more(text):
+    cleaner = Cleaner()
+    assert "".join(cleaner.feed(each).text for each in text) == text
+
+
+@settings(max_examples=600)
 @given(
-    texts_of("<think>", "</think>", "<", "</", "`", "[", "]", "[[fav:", "]]", "\n", "a", "猫"),
+    texts_of(
+        *("<think>", "</think>", "<", "</", "[[fav:", "]]", "【记住：", "**", "```", "a" * 15),
+        *"`[]【】| *\na猫",
+    ),
     st.booleans(),
 )
 def test_cleaning_does_not_depend_on_the_chunks(text, hold):
     assert clean(*text, hold=hold) == clean(text)
+    assert markers(*text) == markers(text)
 
 
 @given(st.lists(st.text(min_size=1, max_size=300), min_size=1, max_size=8), st.integers(0, 400))

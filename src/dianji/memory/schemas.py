@@ -3,19 +3,26 @@
 from typing import Annotated, Self
 
 from fastapi import Query
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from dianji.chat.schemas import Cursor, MessageId, TypedText
 from dianji.core.schemas import Body, Time
 from dianji.memory.claims import MOST_CUES, NAME_CHARACTERS, TEXT_CHARACTERS, Certainty
+from dianji.memory.reading.spelling import is_blank
 
 
 def _text(least: int, most: int) -> StringConstraints:
     return StringConstraints(strip_whitespace=True, min_length=least, max_length=most)
 
 
-Word = Annotated[str, _text(1, NAME_CHARACTERS)]
-Text = Annotated[str, _text(1, TEXT_CHARACTERS)]
+def _visible(text: str) -> str:
+    if is_blank(text):
+        raise ValueError("must not be blank")
+    return text
+
+
+Word = Annotated[str, _text(1, NAME_CHARACTERS), AfterValidator(_visible)]
+Text = Annotated[str, _text(1, TEXT_CHARACTERS), AfterValidator(_visible)]
 Note = Annotated[str, _text(0, TEXT_CHARACTERS)]
 ThingId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
 ThingIds = Annotated[tuple[ThingId, ...], Field(max_length=1000)]

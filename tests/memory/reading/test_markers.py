@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from dianji.memory.claims import Certainty, ExperienceClaim, FactClaim
 from dianji.memory.reading.markers import read_remember, write_remember
+from dianji.memory.reading.spelling import is_blank
 
 ZONE = ZoneInfo("Asia/Shanghai")
 NOW = datetime(2025, 6, 11, 10, tzinfo=ZONE)  # a Wednesday
@@ -60,6 +61,17 @@ def test_a_fact_is_read_however_a_model_lays_it_out(body):
         ("from next month", {"valid_at": day(2025, 7)}),
         ("since childhood", {"cues": ("since childhood",)}),
         ("自行车, 到家", {"cues": ("自行车", "到家")}),
+        ("2015", {"valid_at": day(2015), "invalid_at": day(2016), "unsure": True}),
+        ("2015年3月", {"valid_at": day(2015, 3), "invalid_at": day(2015, 4), "unsure": True}),
+        ("date: last year", {"valid_at": day(2024), "invalid_at": day(2025), "unsure": True}),
+        ("2015 | 2018", {"valid_at": day(2015), "invalid_at": day(2019), "unsure": True}),
+        ("2025", {"valid_at": day(2025)}),
+        ("2025-06-11", {"valid_at": day(2025, 6, 11)}),
+        ("下个月", {"valid_at": day(2025, 7)}),
+        ("2015 | since 2020", {"valid_at": day(2020)}),
+        ("2015 | until 2018", {"valid_at": day(2015), "invalid_at": day(2019)}),
+        ("2015 | no longer", {"ended": True, "invalid_at": day(2015)}),
+        ("summer | Friday | cues: 1984", {"cues": ("summer", "Friday", "1984")}),
         ("No longer", {"ended": True}),
         ("不再", {"ended": True}),
         ("no longer | since 2024-05", {"ended": True, "invalid_at": day(2024, 5)}),
@@ -162,6 +174,8 @@ def test_an_experience_is_read_however_a_model_lays_it_out(body, text, start):
         "user | likes | tea | 2 | 4",
         "user | home | Leeds | since 2024-13",
         "user | home | Leeds | since 2024 | until 2020",
+        "user | home | Leeds | 2024-13",
+        "user | likes | \u200b",
         "user | likes | t\0a",
         'user | likes | "\\ud800"',
         "event",
@@ -214,7 +228,7 @@ PIECES = [
 WORDS = st.lists(st.sampled_from(PIECES) | st.characters(), min_size=1, max_size=5).map("".join)
 # What no marker may claim: blanks, placeholders, pronouns, and what cannot be stored.
 REFUSED = r"^\s*$|^[<{\[]?(?:[?？]+|…+|value|值)[>}\]]?$|^[你您他她它]$|[\0\ud800-\udfff]"
-TEXTS = WORDS.filter(lambda text: not re.search(REFUSED, text))
+TEXTS = WORDS.filter(lambda text: not re.search(REFUSED, text) and not is_blank(text))
 ZONES = st.sampled_from(["UTC", "Asia/Shanghai", "America/Santiago", "Europe/London"]).map(ZoneInfo)
 
 

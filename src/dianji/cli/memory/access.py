@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from dianji.cli import terminal
+from dianji.cli.memory.ids import no_thing, thing_id
 from dianji.cli.memory.rows import Json, Rows
 from dianji.cli.terminal import Row
-from dianji.core.errors import NotFound, Problem
+from dianji.core.errors import Problem
 from dianji.memory.words import PATHS
 
 if TYPE_CHECKING:
@@ -67,11 +68,11 @@ class Memory:
         """An id does not tell its kind, so each is tried."""
         for kind in PATHS.values():
             try:
-                return self.get(f"/{kind}/{in_path(id)}")
+                return self.get(f"/{kind}/{in_path(thing_id(id))}")
             except Problem as problem:
                 if problem.code not in ("thing_not_found", "not_found", "invalid"):
                     raise
-        raise NotFound("thing_not_found", f"Nothing is remembered with the id {id}.")
+        raise no_thing(id)
 
     def change(self, thing: Json, /, **fields: object) -> Any:
         return self.api.patch(f"{self.path}/{PATHS[thing['kind']]}/{thing['id']}", **fields)

@@ -7,6 +7,7 @@ import typer
 from dianji.cli.memory import dates
 from dianji.cli.memory.access import Memory, in_path, opened
 from dianji.cli.memory.commands import AsJson, Id, Limit, Slug, app, command, date_option
+from dianji.cli.memory.ids import message_id
 from dianji.cli.memory.rows import Json, counted
 from dianji.cli.terminal import Row, say, say_json, table, tell
 from dianji.core.errors import NotFound
@@ -164,7 +165,7 @@ def why(
     if id is None:
         said = memory.get("/messages", role="companion")["items"]
     else:
-        said = [memory.get(f"/messages/{in_path(id)}")]
+        said = [memory.get(f"/messages/{in_path(message_id(id))}")]
     bubble = next((each for each in said if each["reply_id"]), None)
     if bubble is None:
         detail = "No model wrote this message" if id else "No model has replied in this chat lately"

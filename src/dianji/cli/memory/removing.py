@@ -9,6 +9,7 @@ import typer
 from dianji.cli.memory import dates
 from dianji.cli.memory.access import Memory
 from dianji.cli.memory.commands import Ids, Limit, Yes, command, date_option
+from dianji.cli.memory.ids import message_id, thing_id
 from dianji.cli.memory.rows import Json, counts
 from dianji.cli.terminal import Row, ask, confirm, say, say_json, table, tell
 from dianji.core.errors import Problem
@@ -90,7 +91,7 @@ def forget(
         if memory.as_json:
             say_json(found)
             return
-        chosen = _choose(memory, [*found["messages"], *found["things"]], yes=yes)
+        chosen = _choose(memory, [*found["messages"], *found["things"]], text, yes=yes)
         if not chosen:
             tell("Nothing was erased.")
             return
@@ -98,13 +99,13 @@ def forget(
             f"{key}s": [each[key]["id"] for each in chosen if key in each]
             for key in ("message", "thing")
         }
-        _erase(memory, selection, yes=yes)
+        _erase(memory, selection, yes=yes, sought=text)
         if not found["more"]:
             return
         tell("There is more than one list holds.")
 
 
-def _choose(memory: Memory, found: list[Json], *, yes: bool) -> list[Json]:
+def _choose(memory: Memory, found: list[Json], sought: str, *, yes: bool) -> list[Json]:
     holding = [each for each in found if each["tie"] != "related"]
     related = [each for each in found if each["tie"] == "related"]
     numbered = dict(enumerate([*holding, *related], 1))
@@ -113,7 +114,9 @@ def _choose(memory: Memory, found: list[Json], *, yes: bool) -> list[Json]:
         ("Related, kept unless chosen", related),
     ):
         if not (yes and group is holding):  # they are about to be shown as going
-            rows = [_numbered(memory, n, each) for n, each in numbered.items() if each in group]
+            rows = [
+                _numbered(memory, n, each, sought) for n, each in numbered.items() if each in group
+            ]
             table(rows, heading)
     if yes or not found:
         return holding
@@ -127,9 +130,20 @@ def _choose(memory: Memory, found: list[Json], *, yes: bool) -> list[Json]:
             tell(problem.detail)
 
 
-def _numbered(memory: Memory, number: int, found: Json) -> Row:
-    _, *middle, words = memory.rows.any(found.get("message") or found["thing"])
+def _numbered(memory: Memory, number: int, found: Json, sought: str) -> Row:
+    _, *middle, words = _row(memory, found.get("message") or found["thing"], sought)
     return str(number), *middle, words + " [hidden]" * found.get("hidden", False)
+
+
+def _row(memory: Memory, item: Json, sought: str) -> Row:
+    """With a thing's cues, if nothing else shows why it was found."""
+    *first, words = memory.rows.any(item)
+    if sought and (cues := ", ".join(item.get("cues", ()))):
+        from dianji.recall.terms import fold
+
+        if any(each in fold(cues) and each not in fold(words) for each in fold(sought).split()):
+            words += f" [cues: {cues}]"
+    return *first, words
 
 
 def _numbers(typed: str, holding: int, most: int) -> set[int]:
@@ -145,7 +159,9 @@ def _numbers(typed: str, holding: int, most: int) -> set[int]:
     return numbers
 
 
-def _after_asking(memory: Memory, erase: Callable[[bool], Json], *, yes: bool) -> None:
+def _after_asking(
+    memory: Memory, erase: Callable[[bool], Json], *, yes: bool, sought: str = ""
+) -> None:
     """`erase` takes whether it is a dry run."""
     going = erase(True)
     total = going["messages"] + going["things"]
@@ -153,15 +169,19 @@ def _after_asking(memory: Memory, erase: Callable[[bool], Json], *, yes: bool) -
         tell("There is nothing to erase.")
         return
     shown = [*going["first_messages"], *going["first_things"]]
-    table([memory.rows.any(each) for each in shown], "This goes for good")
+    table([_row(memory, each, sought) for each in shown], "This goes for good")
     if total > len(shown):
         say(f"  and {total - len(shown):,} more")
     confirm(f"Erase {counts(going)}?", yes=yes)
     say(f"Erased {counts(erase(False))}.")
 
 
-def _erase(memory: Memory, selection: Json, *, yes: bool) -> None:
-    _after_asking(memory, lambda dry: memory.post("/erase", **selection, dry_run=dry), yes=yes)
+def _erase(memory: Memory, selection: Json, *, yes: bool, sought: str = "") -> None:
+    def erase(dry: bool) -> Json:
+        going: Json = memory.post("/erase", **selection, dry_run=dry)
+        return going
+
+    _after_asking(memory, erase, yes=yes, sought=sought)
 
 
 def _selection(
@@ -174,4 +194,5 @@ def _selection(
     if (since is None) != (until is None) or not (ids or messages or since):
         raise typer.BadParameter("Give ids, --message, or both --since and --until.")
     first, last = (dates.read(date, memory.rows.zone) for date in (since, until))
-    return {"things": ids, "messages": messages, "since": first.start, "until": last.last}
+    named = {"things": [*map(thing_id, ids or ())], "messages": [*map(message_id, messages or ())]}
+    return {**named, "since": first.start, "until": last.last}

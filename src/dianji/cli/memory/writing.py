@@ -7,6 +7,7 @@ import typer
 from dianji.cli.memory import dates
 from dianji.cli.memory.access import Memory, given, in_path
 from dianji.cli.memory.commands import Id, Ids, MessageId, command, date_option
+from dianji.cli.memory.ids import change_id, message_id, thing_id
 from dianji.cli.memory.rows import Json
 from dianji.cli.terminal import table, tell
 
@@ -18,7 +19,7 @@ Cues = Annotated[
 ]
 Confidence = Annotated[float | None, typer.Option(min=0, max=1, help="How sure a relation is.")]
 Every = Annotated[bool, typer.Option("--all", help="Every candidate in the inbox.")]
-Number = Annotated[int, typer.Argument(min=0, help="As `changes` lists it.")]
+Number = Annotated[str, typer.Argument(help="As `changes` lists it.")]
 
 _MAIN_FIELD = {"fact": "value", "highlight": "note", "relation": "reason"}
 _REVIEWED_AT_ONCE = 1000
@@ -58,7 +59,7 @@ def event(
 @command()
 def highlight(memory: Memory, id: MessageId, note: Annotated[str, typer.Argument()] = "") -> None:
     """Keep a message as a favourite."""
-    _report(memory, "Kept", memory.post("/highlights", message=id, note=note))
+    _report(memory, "Kept", memory.post("/highlights", message=message_id(id), note=note))
 
 
 @command()
@@ -71,14 +72,15 @@ def relate(
     confidence: Confidence = None,
 ) -> None:
     """Link two things, such as: relate ID "led to" ID"""
-    body = {"from": start, "to": end, "type": type, "reason": reason, "confidence": confidence}
+    ends = {"from": thing_id(start), "to": thing_id(end)}
+    body = {**ends, "type": type, "reason": reason, "confidence": confidence}
     _report(memory, "Kept", memory.post("/relations", **body))
 
 
 @command()
 def remember(memory: Memory, id: MessageId) -> None:
     """Remember what a message says."""
-    outcomes = memory.post(f"/messages/{in_path(id)}/remember")["items"]
+    outcomes = memory.post(f"/messages/{in_path(message_id(id))}/remember")["items"]
     table([memory.rows.decided(each["decision"], each["thing"]) for each in outcomes])
 
 
@@ -141,13 +143,13 @@ def reject(memory: Memory, ids: Ids = None, every: Every = False) -> None:
 @command()
 def undo(memory: Memory, number: Number) -> None:
     """Undo a change."""
-    table([memory.rows.change(memory.post(f"/changes/{number}/undo"))])
+    table([memory.rows.change(memory.post(f"/changes/{change_id(number)}/undo"))])
 
 
 @command()
 def redo(memory: Memory, number: Number) -> None:
     """Make an undone change again."""
-    table([memory.rows.change(memory.post(f"/changes/{number}/redo"))])
+    table([memory.rows.change(memory.post(f"/changes/{change_id(number)}/redo"))])
 
 
 def _review(memory: Memory, verdict: str, ids: list[str] | None, every: bool) -> None:

@@ -32,6 +32,7 @@ _JOBS = (
 )
 _NOW = "(?:现在|目前|如今|已经|其实|一直|也|还){0,2}"
 _VERY = "(?:很|非常|特别|超级?|挺|真的|比较)?"
+_FEARED = "(?P<value>[狗猫蛇黑高]|蜘蛛|蟑螂|老鼠|虫子|打雷|打针)"
 _V = "(?P<value>.+?)"
 
 
@@ -110,17 +111,24 @@ def _frames() -> list[Frame]:
             for predicate, attribute, check in ended
             for negated in (f"(?:不再|再也不){predicate}了?", f"不{predicate}了")
         ),
-        Frame(f"{_NOW}对{_V}(?:已经)?(?:不再过敏了?|不过敏了)", "过敏", _are_things, ended=True),
+        # Without 了, 不喜欢 and 不吃 are facts of their own.
+        *(
+            Frame(f"{_NOW}并?不{predicate}", attribute, check, ended=True)
+            for predicate, attribute, check in ended
+            if attribute in ("住在", "在…工作", "职业")
+        ),
+        Frame(f"{_NOW}对(?!象){_V}{_NOW}并?不再?过敏了?", "过敏", _are_things, ended=True),
+        Frame(f"{_NOW}并?不(?:再|是)?对{_V}过敏了?", "过敏", _are_things, ended=True),
+        Frame(f"{_NOW}并?不害?怕{_FEARED}了?", "害怕", bool, ended=True),
+        Frame(f"{_NOW}并?不是(?P<value>单身)了?", "感情状况", bool, ended=True),
         Frame(f"{_NOW}(?:对(?!象)|吃){_V}(?:严重)?过敏", "过敏", _are_things),
         Frame(f"{_NOW}{_VERY}(?:不太?喜欢|讨厌|不爱(?=[吃喝])){_V}", "不喜欢", _are_things),
         Frame(f"{_NOW}{_VERY}(?:喜欢|爱(?=[吃喝])){_V}", "喜欢", _are_things),
         Frame(f"{_NOW}从?不吃(?![早午晚]?饭){_V}", "不吃", _are_things),
         Frame(f"{_NOW}从?不喝{_V}", "不喝", _are_things),
         Frame(f"{_NOW}不能吃{_V}", "忌口", _are_things),
-        Frame(
-            f"{_NOW}{_VERY}害?怕(?P<value>[狗猫蛇黑高]|蜘蛛|蟑螂|老鼠|虫子|打雷|打针)", "害怕", bool
-        ),
-        Frame(f"家?{_NOW}(?:居?住在|定居在){_V}了?", "住在", _is_place),
+        Frame(f"{_NOW}{_VERY}害?怕{_FEARED}", "害怕", bool),
+        Frame(f"家?{_NOW}(?:居?住在|定居在|住(?![在址院进宿满够惯])){_V}了?", "住在", _is_place),
         Frame(f"{_NOW}搬(?:家到|到|去)了?{_V}了", "住在", _is_place),
         Frame(f"{_NOW}搬(?:家到|到|去)了{_V}", "住在", _is_place),
         Frame(f"的?(?:老家|家乡)[在是]{_V}的?", "老家", _is_place),

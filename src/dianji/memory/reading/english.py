@@ -36,6 +36,11 @@ _DONT = "(?:do|does) ?n[o']?t "
 _V = "(?P<value>.+?)"
 _NOW = "(?: now| these days)?"
 _ANY_MORE = " (?:any ?more|any longer)"
+_BE_NOT = f"(?:{_BE}not|isn'?t|aren'?t) (?:actually |really )?"
+_STATUSES = (
+    ("(?:an? )?(?P<value>vegan|vegetarian|pescatarian)", "diet"),
+    ("(?P<value>single|married|divorced)", "relationship status"),
+)
 
 
 def read(written: str) -> Said | None:
@@ -121,11 +126,20 @@ def _frames() -> list[Frame]:
         ]
     for verb, attribute, check in verbs:
         found.append(Frame(f"{_ADVERB}{verb} {_V}(?: a lot| very much)?{_NOW}", attribute, check))
+        # "I don't like it" says more than that a liking has ended.
+        if attribute not in ("likes", "dislikes"):
+            found.append(Frame(f"{_ADVERB}{_DONT}{verb} {_V}{_NOW}", attribute, check, ended=True))
     for state, attribute, check in states:
         found += [
             Frame(f"{_BE}{state} {_V}{_NOW}", attribute, check),
             Frame(f"{_BE}no longer {state} {_V}", attribute, check, ended=True),
-            Frame(f"{_BE}not {state} {_V}{_ANY_MORE}", attribute, check, ended=True),
+            Frame(f"{_BE_NOT}{state} {_V}(?:{_ANY_MORE}|{_NOW})", attribute, check, ended=True),
+        ]
+    for status, attribute in _STATUSES:
+        denied = f"(?:{_BE_NOT}|{_BE}no longer ){status}(?:{_ANY_MORE}|{_NOW})"
+        found += [
+            Frame(f"{_BE}{status}{_NOW}", attribute, bool),
+            Frame(denied, attribute, bool, ended=True),
         ]
     return [
         *found,
@@ -138,8 +152,6 @@ def _frames() -> list[Frame]:
         Frame(f"(?:{_BE}(?:originally )?|comes? )from {_V}", "home town", _is_proper),
         Frame(f"{_BE}(?:called|named) {_V}", "name", _is_proper),
         Frame(rf"{_BE}(?P<value>[\w -]+) years old{_NOW}", "age", is_age),
-        Frame(f"{_BE}(?:an? )?(?P<value>vegan|vegetarian|pescatarian){_NOW}", "diet", bool),
-        Frame(f"{_BE}(?P<value>single|married|divorced){_NOW}", "relationship status", bool),
         Frame(f"(?:was|were) born on {_V}", "birthday", lambda value: measured("birthday", value)),
         Frame(r"(?:have|has) (?P<value>an? (?:cat|dog|rabbit|hamster|parrot))", "pet", bool),
         Frame(

@@ -23,7 +23,7 @@ _LABELS = {
     "invalid_at": "invalid[ _]at",
 }
 _LABEL = "(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _LABELS.items()) + ") ?[:=]"
-_ESCAPED = {ord(each): f"\\u{ord(each):04x}" for each in "|｜[]\x85\u2028\u2029"}
+_ESCAPED = {ord(each): f"\\u{ord(each):04x}" for each in "|｜[]【】\x85\u2028\u2029"}
 
 
 class Malformed(ValueError):
@@ -75,7 +75,7 @@ def is_plain(text: str) -> bool:
     """Whether a text reads back the same without quotes."""
     return (
         text.isprintable()
-        and not re.search(r"[|｜\[\]]", text)
+        and not re.search(r"[|｜\[\]【】]", text)
         and field(text)[1:] == (None, text, False)
     )
 

@@ -20,6 +20,7 @@ _ENGLISH_DOUBT = r"""(?x)\b(?:not|no|never|\w+n't|if|unless|when|while|because|b
     |(?<!^)(?:i|we|he|she|they))\b"""
 _CHINESE_DOUBT = """(?x)[不没别吗呢吧要想会能该说梦但或就]|[订约]了
     |如果|假如|因为|所以|可能|好像|差点|打算|准备|计划|以为|本来|取消"""
+_HARMLESS = "演唱会|音乐会|约会|开会|聚会|年会|会议|个会$|小说"
 
 
 def read(sentence: str, said_at: datetime) -> ExperienceClaim | None:
@@ -37,6 +38,19 @@ def read(sentence: str, said_at: datetime) -> ExperienceClaim | None:
     return ExperienceClaim(text, period.certainty, valid_at=period.start, invalid_at=period.end)
 
 
+def is_plain_english(folded: str) -> bool:
+    """Whether a clause, with its date taken out, is whole and free of doubt."""
+    dangling = re.search(
+        r"\b(?:for|to|until|till|since|by|from|of|about|before|after|the|a|at)$", folded
+    )
+    plain = re.fullmatch(r"[\w' -]+", folded) and not re.search(_ENGLISH_DOUBT, folded)
+    return bool(plain) and not dangling
+
+
+def is_plain_chinese(folded: str) -> bool:
+    return not re.search(_CHINESE_DOUBT, re.sub(_HARMLESS, "", folded))
+
+
 def _english(before: str, after: str) -> str | None:
     before = re.sub(r"(?i)(?:^| )(?:on|in) (?:the )?$", "", before).strip(" ,")
     after = after.strip(" ,")
@@ -44,11 +58,7 @@ def _english(before: str, after: str) -> str | None:
         return None  # in the middle, a date may belong to a noun: "yesterday's paper"
     text = before or after
     folded = shadow(text)
-    dangling = re.search(
-        r"\b(?:for|to|until|till|since|by|from|of|about|before|after|the|a|at)$", folded
-    )
-    plain = re.fullmatch(r"[\w' -]+", folded) and not re.search(_ENGLISH_DOUBT, folded)
-    return text if plain and not dangling and re.match(_PAST_TENSE, folded) else None
+    return text if is_plain_english(folded) and re.match(_PAST_TENSE, folded) else None
 
 
 def _chinese(before: str, after: str) -> str | None:
@@ -59,5 +69,4 @@ def _chinese(before: str, after: str) -> str | None:
     # After a date, these make it a bound or an adjective: 去年开始, 昨天的票.
     if re.match("的|[以之]?[前后]|起|开始|以来|到现在", shadow(after)):
         return None
-    doubt = re.search(_CHINESE_DOUBT, re.sub("演唱会|音乐会|约会|开会|聚会|年会|小说", "", folded))
-    return text if "了" in folded and not doubt else None
+    return text if "了" in folded and is_plain_chinese(folded) else None

@@ -16,6 +16,7 @@ from dianji.memory.reading import fields, options, times, wording
 from dianji.memory.reading.fields import Field, Malformed
 from dianji.memory.reading.lists import items
 from dianji.memory.reading.marker_writing import is_about_a_relative, write_remember
+from dianji.memory.reading.spelling import is_blank
 from dianji.memory.reading.subjects import subject_key
 
 __all__ = ["read_remember", "write_remember"]
@@ -68,14 +69,16 @@ def _read(row: list[Field], said_at: datetime) -> list[FactClaim] | list[Experie
 
 def _facts(row: list[Field], said_at: datetime) -> list[FactClaim]:
     (subject, attribute, value), rest = _slots(_uncoupled(row), "subject", "attribute", "value")
-    more = options.read(rest, said_at)
+    more = options.read(rest, said_at, dates=True)
     name, text = _text(attribute, NAME_CHARACTERS), _text(value, TEXT_CHARACTERS)
     if not value.quoted:
         if re.fullmatch(options.ENDED, value.word) or re.fullmatch(options.ENDED, attribute.word):
             raise Malformed  # something has ended, but what?
         if found := re.search(rf"(?<=\S) ?[(（](?:{options.ENDED})[)）]$", text, re.IGNORECASE):
             text, more.ended = text[: found.start()], True
-    valid_at, invalid_at = _bounds(more, said_at, more.ended or wording.read(name).ends)
+    ended = more.ended or wording.read(name).ends
+    _place_dates(more, said_at, ended)
+    valid_at, invalid_at = _bounds(more, said_at, ended)
     claim = FactClaim(
         _subject(subject),
         name,
@@ -89,6 +92,21 @@ def _facts(row: list[Field], said_at: datetime) -> list[FactClaim]:
         cites=tuple(more.cites),
     )
     return [replace(claim, value=each) for each in ([text] if value.quoted else items(name, text))]
+
+
+def _place_dates(more: options.Options, said_at: datetime, ended: bool) -> None:
+    """Makes bounds of a bare date, without which old news would replace today's value."""
+    if not more.dates:
+        return
+    first, last = min(more.dates), max(more.dates)
+    if until := more.bounds.get("until"):
+        if first.start < until.end and not ended:
+            more.bounds.setdefault("since", first)
+    elif not more.bounds:
+        more.bounds["since"] = first
+        if last.end <= said_at and not ended:
+            # It may as well have begun then, so the user is asked.
+            more.bounds["until"], more.unsure = last, True
 
 
 def _uncoupled(row: list[Field]) -> list[Field]:
@@ -124,7 +142,7 @@ def _subject(subject: Field) -> str:
 
 
 def _text(each: Field, limit: int) -> str:
-    if not each.text.strip() or len(each.text) > limit or re.fullmatch(_PLACEHOLDER, each.word):
+    if len(each.text) > limit or is_blank(each.text) or re.fullmatch(_PLACEHOLDER, each.word):
         raise Malformed
     return each.text
 

@@ -30,6 +30,11 @@ _RANGE = (
     rf"(?:since |from |从|自)?({_DATE}),? ?(?:until|till|to|[-–~到至]) ?"
     rf"({_DATE}|now|present|今|现在)"
 )
+# "Summer" and "Friday" are cues: only a year, or a count from today, makes a date.
+_DATED = (
+    r"(?<!\d)(?:19|20)\d\d(?!\d)|\b(?:last|next|this|ago|yesterday|today|tomorrow)\b"
+    r"|[去前今明后昨][年天]|[上下本这]个?(?:周|星期|月)|[年月周天][前后]"
+)
 _BOUNDS = (
     ("since", r"(?:since|from|starting(?: from)?|as of) (.+)"),
     ("until", r"(?:until|till|through) (.+)"),
@@ -49,12 +54,17 @@ class Options:
     unsure: bool = False
     certainty: Certainty | None = None
     bounds: dict[str, Period] = field(default_factory=dict)  # by label
+    dates: list[Period] = field(default_factory=list)  # with no word for what they are
 
 
-def read(rest: list[Field], said_at: datetime) -> Options:
+def read(rest: list[Field], said_at: datetime, *, dates: bool = False) -> Options:
     options = Options()
     for each in rest:
-        if not _flag(options, each) and not _bound(options, each, said_at):
+        if _flag(options, each) or _bound(options, each, said_at):
+            continue
+        if dates and (period := _date(each, said_at)):
+            options.dates.append(period)
+        else:
             options.cues += _cues(each)
     options.cues, options.cites = [*dict.fromkeys(options.cues)], [*dict.fromkeys(options.cites)]
     if len(options.cues) > MOST_CUES or any(len(cue) > NAME_CHARACTERS for cue in options.cues):
@@ -79,7 +89,9 @@ def is_only_cues(text: str) -> bool:
         *_LEVELS,
         *(each for _, each in _BOUNDS),
     )
-    return not re.match(ENDED, word) and not any(re.fullmatch(each, word) for each in whole)
+    if re.match(ENDED, word) or re.search(_DATED, word):
+        return False
+    return not any(re.fullmatch(each, word) for each in whole)
 
 
 def _flag(options: Options, each: Field) -> bool:
@@ -135,6 +147,15 @@ def _bound(options: Options, each: Field, said_at: datetime) -> bool:
     if period and options.bounds.setdefault(name, period) != period:
         raise Malformed
     return period is not None
+
+
+def _date(each: Field, said_at: datetime) -> Period | None:
+    if each.label != "time" and (each.label or not re.search(_DATED, each.word)):
+        return None
+    period = times.read(each.text, said_at)
+    if period is None and re.fullmatch(_DATE, each.word) and not each.word.isdigit():
+        raise Malformed  # to leave the time out would make old news today's
+    return period
 
 
 def _cues(each: Field) -> list[str]:

@@ -1,6 +1,7 @@
 """The differences of spelling that never carry meaning."""
 
 import re
+import unicodedata
 
 from dianji.recall.terms import fold
 
@@ -11,6 +12,14 @@ QUOTES = dict(zip("\"'`“‘「『《", "\"'`”’」』》", strict=True))
 _RAISED = {ord(digit): f"^{digit}" for digit in "⁰¹²³⁴⁵⁶⁷⁸⁹"}
 _PIECE = 500
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\ufe0e\ufe0f"))
+# Letters, marks and signs that draw nothing.
+_FILLERS = "[\u034f\u115f\u1160\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+
+
+def is_blank(text: str) -> bool:
+    """Whether nothing of it can be seen."""
+    unseen = ("Cc", "Cf", "Zs", "Zl", "Zp")
+    return all(unicodedata.category(each) in unseen or re.match(_FILLERS, each) for each in text)
 
 
 def tidy(text: str) -> str:

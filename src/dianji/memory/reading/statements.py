@@ -5,11 +5,11 @@ A wrong reading is far worse than none, so whatever is not understood in whole i
 
 import re
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
 from dianji.core.words import Role
 from dianji.memory.claims import TEXT_CHARACTERS, ExperienceClaim, FactClaim
-from dianji.memory.reading import chinese, english, happenings
+from dianji.memory.reading import chinese, corrections, english, happenings, plans, sentences
 from dianji.memory.reading.asking import asked_to_remember
 from dianji.memory.reading.frames import Said
 from dianji.memory.reading.lists import items
@@ -19,6 +19,7 @@ from dianji.memory.reading.subjects import relatives
 __all__ = ["asked_to_remember", "read_statement"]
 
 _PLAIN_CHARACTERS = 160  # no plain sentence is longer, and the bound keeps every rule cheap
+_MOST_SENTENCES = 12
 _SHORT_FORMS = {"'m": " am", "m": " am", "'re": " are", "'ve": " have"}
 
 
@@ -29,16 +30,40 @@ def read_statement(
     text = text.strip()
     if not text:
         return []
-    if len(text) <= _PLAIN_CHARACTERS and text.isprintable():
-        sentence = " ".join(text.split()).rstrip(" .。!！")
-        if facts := _facts(sentence, speaker):
-            return [*facts]
-        # An experience has no subject, so the companion's "I" would pass for the user.
-        ours = speaker == "user" or re.search(r"\bwe\b|我们", shadow(sentence))
-        if ours and (happening := happenings.read(sentence, said_at)):
-            return [happening]
-    cut = text if len(text) <= TEXT_CHARACTERS else text[: TEXT_CHARACTERS - 1] + "…"
-    return [FactClaim(speaker, "note", cut)]
+    if len(text) > TEXT_CHARACTERS:
+        return [FactClaim(speaker, "note", text[: TEXT_CHARACTERS - 1] + "…")]
+    return _claims(text, said_at, speaker) or [FactClaim(speaker, "note", text)]
+
+
+def _claims(text: str, said_at: datetime, speaker: Role) -> list[FactClaim | ExperienceClaim]:
+    """Nothing if one sentence is not understood, because it may qualify the others."""
+    parts = sentences.split(text)
+    if len(parts) > _MOST_SENTENCES or max(map(len, parts)) > _PLAIN_CHARACTERS:
+        return []
+    claims: list[FactClaim | ExperienceClaim] = []
+    for part in parts:
+        found = _sentence(sentences.bare(asked_to_remember(part) or part), said_at, speaker)
+        if not found and not sentences.tells_nothing(part):
+            return []
+        claims += found
+    return list(dict.fromkeys(claims))
+
+
+def _sentence(sentence: str, said_at: datetime, speaker: Role) -> list[FactClaim | ExperienceClaim]:
+    if not sentence or not sentence.isprintable():
+        return []
+    plain = partial(_facts, speaker=speaker)
+    if facts := (
+        plain(sentence)
+        or corrections.read(sentence, plain)
+        or plain(plans.dated(sentence, said_at.date()) or "")
+    ):
+        return [*facts]
+    # An experience has no subject, so the companion's "I" would pass for the user.
+    if speaker != "user" and not re.search(r"\bwe\b|我们", shadow(sentence)):
+        return []
+    experience = happenings.read(sentence, said_at) or plans.read(sentence, said_at)
+    return [experience] if experience else []
 
 
 def _facts(sentence: str, speaker: Role) -> list[FactClaim]:
