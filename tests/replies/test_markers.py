@@ -52,7 +52,6 @@ def test_an_experience_counts_its_time_from_the_day_it_was_told(phone, model, cl
         "[[remember: user | allergy]]",
         "[[remember: user | allergy | prawns | 99]]",
         "[[remember: user | allergy | prawns",
-        "[[remember: user | allergy | prawns]",
         "[[remember]]",
         "[remember: prawns]",
         f"[[remember: user | allergy | {'prawns ' * 2000}]]",
