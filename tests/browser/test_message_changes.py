@@ -125,3 +125,25 @@ def test_a_changed_text_is_not_thrown_away_without_asking(tab, ann):
     tab.press("Discard")
     expect(tab.sheet).to_have_count(0)
     expect(tab.bubbles).to_have_text(["I live in Hangzhou", "First"])
+
+
+def test_regenerate_is_offered_only_with_something_to_answer(tab, ann):
+    for action, offered in (("Keep out", 0), ("Let into", 1), ("Move to trash", 0)):
+        tab.choose("I live in Hangzhou", action)
+        expect(tab.sheet).to_have_count(0)
+        tab.bubble("First").click(button="right")
+        expect(tab.button("Copy")).to_be_visible()
+        expect(tab.button("Regenerate")).to_have_count(offered)
+        tab.press("Close")
+
+
+def test_a_failed_regeneration_leaves_the_earlier_versions(tab, model):
+    model.will_say("Second")
+    tab.choose("First", "Regenerate")
+    tab.shows("2/2")
+    model.will_fail(401, "no")
+    tab.press("Write another version")
+    expect(tab.button("Retry")).to_be_visible()
+    expect(tab.bubbles).to_have_text(["I live in Hangzhou", "Second"])
+    tab.press("Previous version")
+    expect(tab.bubbles).to_have_text(["I live in Hangzhou", "First"])

@@ -25,7 +25,12 @@ def test_a_failure_is_told_and_never_stored_as_words(server, phone, model, statu
     assert phone.texts == ["hello"]
     assert len(model.requests) == 1
     assert b"secret-echo" not in server.stored_bytes()
-    assert phone.retry() | {"id": 0} == {"id": 0, "state": "done", "problem": None}
+    assert phone.retry() | {"id": 0} == {
+        "id": 0,
+        "state": "done",
+        "problem": None,
+        "answerable": True,
+    }
     assert phone.texts == ["hello", "OK"]
 
 

@@ -42,6 +42,13 @@ def to_answer(db: Db, companion_id: int) -> list[Message]:
     return in_order([*awaiting, *by_seq(db, since).values()])
 
 
+def can_answer_again(db: Db, companion_id: int, reply_id: int) -> bool:
+    """Whether another version of this reply would have anything to answer."""
+    answered = (messages.c.reply_id == reply_id, messages.c.role == "user", IN_PROMPTS)
+    found = db.execute(select(messages.c.seq).where(*answered).limit(1)).first()
+    return bool(found or db.execute(_AWAITING, {"companion": companion_id}).first())
+
+
 def await_unanswered(db: Db, companion_id: int) -> bool:
     """Make what was sent since the last answered message await a reply. False if all did."""
     seqs = _unanswered(db, companion_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from dianji.chat import messages
+from dianji.chat import answering, messages
 from dianji.companions import companions
 from dianji.core.database import Db
 from dianji.core.events import Event
@@ -29,8 +29,13 @@ def _message(db: Db, event: Event, slug: str) -> MessageEvent | None:
     return MessageEvent(companion=slug, message=shown[0]) if shown else None
 
 
+def reply_view(db: Db, reply: replies.Reply) -> ReplyView:
+    answerable = answering.can_answer_again(db, reply.companion_id, reply.id)
+    return ReplyView(id=reply.id, state=reply.state, problem=reply.problem, answerable=answerable)
+
+
 def _reply(db: Db, event: Event, slug: str) -> ReplyEvent:
-    reply = ReplyView.model_validate(replies.get(db, event.subject))
+    reply = reply_view(db, replies.get(db, event.subject))
     return ReplyEvent(companion=slug, reply=reply)
 
 

@@ -9,7 +9,7 @@ from dianji.companions.companions import Companion
 from dianji.core.database import Db
 from dianji.core.parts import TheDatabase, part
 from dianji.core.schemas import Items, Number
-from dianji.replies import chats, replies, versions, why
+from dianji.replies import chats, news, replies, versions, why
 from dianji.replies.asking import Asking
 from dianji.replies.schemas import Choice, ReplyView, Send, Why
 from dianji.transcript import bubbles
@@ -117,6 +117,4 @@ def explain_reply(slug: str, id: Number, account: Caller, database: TheDatabase)
 
 
 def _current(db: Db, companion: Companion) -> Items[ReplyView]:
-    return Items(
-        items=[ReplyView.model_validate(each) for each in replies.current(db, companion.id)]
-    )
+    return Items(items=[news.reply_view(db, each) for each in replies.current(db, companion.id)])

@@ -35,6 +35,7 @@ class ReplyView(View):
     id: int
     state: State
     problem: Notice | None
+    answerable: bool = Field(description="False once what it answers is kept out or gone.")
 
 
 class CompanionEvent(View):

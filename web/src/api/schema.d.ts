@@ -3152,6 +3152,11 @@ export interface components {
              */
             state: "waiting" | "writing" | "done" | "incomplete" | "stopped" | "failed";
             problem: components["schemas"]["Notice"] | null;
+            /**
+             * Answerable
+             * @description False once what it answers is kept out or gone.
+             */
+            answerable: boolean;
         };
         /** Review */
         Review: {

@@ -181,7 +181,11 @@ export class Chat {
   }
 
   receive(event: ChatEvent): void {
-    if (event.type === "changed") this.outbox.requote(event.message.id, event.message);
+    if (event.type === "changed") {
+      const { id, role, kept_out } = event.message;
+      this.outbox.requote(id, event.message);
+      if (role === "user" && kept_out !== this.history.find(id)?.kept_out) this.replies.recheck();
+    }
     this.sinceLoad?.push(event);
     batch(() => this.apply(event));
   }

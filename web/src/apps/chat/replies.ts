@@ -47,6 +47,12 @@ export class Replies {
     return (await answer(api.GET(ACTIONS.now, ofCompanion(this.slug)))).items;
   }
 
+  /** No event says that a reply has lost, or regained, what it answers. */
+  recheck(): void {
+    const changes = ++this.changes;
+    this.fetch().then((items) => changes === this.changes && this.set(items), asProblem);
+  }
+
   set(items: Reply[]): void {
     this.items.value = items;
     const replyId = this.draft.value?.replyId;

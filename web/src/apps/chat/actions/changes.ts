@@ -34,7 +34,7 @@ export async function toggleHighlight({ slug }: Chat, { id, highlight }: Message
 }
 
 export const canRegenerate = ({ replies }: Chat, { reply_id }: Message) =>
-  reply_id === replies.ended.value?.id;
+  reply_id === replies.ended.value?.id && replies.ended.value.answerable;
 
 /** How to have a message answered anew, if it is the user's last. */
 export function wayToAnswerAgain(chat: Chat, message: Message): "now" | "regenerate" | undefined {

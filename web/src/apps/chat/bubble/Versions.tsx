@@ -30,13 +30,15 @@ export function Versions({ chat }: { chat: Chat }) {
           {step(-1, text.earlierVersion, ChevronLeft)}
           <span aria-live="polite">{`${at + 1}/${last.versions.length}`}</span>
           {step(1, text.laterVersion, ChevronRight)}
-          <button
-            type="button"
-            aria-label={text.anotherVersion}
-            onClick={() => chat.replies.act("regenerate")}
-          >
-            <RefreshCw size={15} />
-          </button>
+          {reply.answerable && (
+            <button
+              type="button"
+              aria-label={text.anotherVersion}
+              onClick={() => chat.replies.act("regenerate")}
+            >
+              <RefreshCw size={15} />
+            </button>
+          )}
         </p>
       </div>
       <ProblemNotice problem={choice.problem} />
