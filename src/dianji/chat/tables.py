@@ -47,7 +47,8 @@ AWAITS = messages.c.awaits_reply == true()
 _IN_REPLY = messages.c.reply_id.is_not(None)
 Index(
     "ix_messages_awaiting",
-    *messages.c["companion_id", "at", "seq"],
+    # With `awaits_reply` in it, or SQLite may rate the index of all messages just as good.
+    *messages.c["companion_id", "awaits_reply", "at", "seq"],
     sqlite_where=AWAITS,
     postgresql_where=AWAITS,
 )

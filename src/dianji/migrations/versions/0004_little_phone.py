@@ -185,6 +185,18 @@ def upgrade() -> None:
     op.add_column("messages", sa.Column("caption", sa.Integer(), nullable=True))
     op.add_column("messages", sa.Column("quotes", sa.BigInteger(), nullable=True))
     op.add_column("messages", sa.Column("sticker", sa.BigInteger(), nullable=True))
+    op.drop_index(
+        op.f("ix_messages_awaiting"),
+        table_name="messages",
+        sqlite_where=sa.text("awaits_reply = 1"),
+    )
+    op.create_index(
+        "ix_messages_awaiting",
+        "messages",
+        ["companion_id", "awaits_reply", "at", "seq"],
+        sqlite_where=sa.text("awaits_reply = 1"),
+        postgresql_where=sa.text("awaits_reply"),
+    )
     op.create_index(
         "ix_messages_kept_out",
         "messages",
