@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dianji.core import pages
+from tests.browser.composing import files_kept, pick, picture
 from tests.support.phone import eventually
 
 CACHED = """async () => {
@@ -126,12 +127,17 @@ def test_a_revoked_device_keeps_only_unsent_messages_and_signing_out_nothing(dev
     expect(tab.page.locator("html")).to_contain_class("theme-ink")
     tab.page.route("**/messages", lambda route: route.abort())
     tab.send("Still unsent")
+    tab.composer.fill("Half a secret")
+    pick(tab, picture())
+    eventually(lambda: files_kept(tab) == 1)
     for one in phone.http.get("/api/devices").json()["items"]:
         phone.http.delete(f"/api/devices/{one['id']}").raise_for_status()
 
     expect(tab.field("Password")).to_be_visible()
     expect(tab.page.locator("html")).not_to_contain_class("theme-ink")
     assert [key for key in kept(tab) if "/outbox/" not in key] == ["dianji/owner"]
+    tab.holds_nowhere("secret")
+    eventually(lambda: files_kept(tab) == 0)
     tab.page.unroute("**/messages")
     tab.sign_in()
     eventually(lambda: "Still unsent" in phone.texts)

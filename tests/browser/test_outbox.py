@@ -1,8 +1,18 @@
 """A message goes exactly once and in order, whatever the network does."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.composing import MESSAGES, block, files_kept, send_picture, sent_by_user
+from tests.browser.composing import (
+    MESSAGES,
+    block,
+    files_kept,
+    pick,
+    picture,
+    send_picture,
+    sent_by_user,
+    tray,
+)
 from tests.browser.device import LAN_NAME, PASSWORD
 from tests.support.phone import eventually
 from tests.support.pictures import add_sticker, file_of, noise
@@ -146,6 +156,11 @@ def test_signing_out_clears_drafts_messages_and_pictures_in_every_tab(device, ta
 
     tab.page.goto("/#/settings")
     tab.press("Sign out")
+    tab.shows("1 message has not been sent")
+    tab.press("Cancel")
+    expect(other.bubble("A secret")).to_be_visible()
+    tab.press("Sign out")
+    tab.sheet.get_by_role("button", name="Sign out").click()
 
     tab.shows("Welcome back")
     other.shows("Welcome back")
@@ -172,3 +187,61 @@ def test_what_one_account_left_unsent_never_goes_to_another(device, tab, server,
     assert eventually(lambda: sent_by_user(server.phone("lin"))) == ["For Lin’s"]
     expect(tab.page.locator("body")).not_to_contain_text("Mei’s")
     assert sent_by_user(phone) == []
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_nothing_passes_to_a_new_companion_with_an_erased_ones_slug(device, phone, clock, closed):
+    phone.new_companion("ann")
+    tab = device.open_chat("ann")
+    block(tab.page, "**/api/**")
+    tab.set_hidden(True)
+    send_picture(tab, "A secret")
+    tab.composer.fill("Half a secret")
+    waits(tab)
+    eventually(lambda: files_kept(tab) == 1)
+    if closed:
+        tab.page.close()
+    phone.http.delete("/api/companions/ann", params={"erase": True}).raise_for_status()
+    clock.advance(seconds=1)
+    ann = phone.new_companion("ann")
+
+    if closed:
+        tab = device.open_chat("ann")
+    else:
+        tab.page.unroute("**/api/**")
+    expect(tab.composer).to_have_value("")
+    tab.holds_nowhere("secret")
+    eventually(lambda: files_kept(tab) == 0)
+    tab.send("Hello")
+    assert eventually(lambda: sent_by_user(ann)) == ["Hello"]
+
+
+def test_a_drafts_pictures_outlast_a_reload(device, tab, phone):
+    other = device.open_chat()
+    pick(tab, picture("a.png"), picture("b.png"), picture("c.png"))
+    expect(tray(other)).to_have_count(3)
+    tray(other).nth(1).get_by_role("button").click()
+    expect(tray(tab)).to_have_count(2)
+    eventually(lambda: files_kept(tab) == 2)
+
+    tab.page.reload()
+    expect(tray(tab)).to_have_count(2)
+    expect(tray(tab).last.get_by_alt_text("c.png")).to_be_visible()
+    tab.send("Both")
+    eventually(lambda: sent_by_user(phone) == ["", "Both"])
+    expect(tray(other)).to_have_count(0)
+    eventually(lambda: files_kept(tab) == 0)
+
+
+def test_the_list_marks_unsent_messages_and_drafts(tab):
+    block(tab.page)
+    tab.send("Stuck")
+    tab.press("Back")
+    row = tab.button("Not sent")
+    expect(row).to_contain_text("Stuck")
+    row.click()
+    tab.composer.fill("Half a thought")
+    tab.press("Back")
+    tab.page.reload()
+    expect(row).to_contain_text("[Draft] Half a thought")
+    tab.check_axe()

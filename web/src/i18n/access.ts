@@ -13,7 +13,8 @@ const en = {
     since: (moment: string) => `Signed in: ${moment}`,
     revoke: "Sign out",
     ask: "Sign this device out?",
-    warning: "It will have to sign in again to open your chats.",
+    warning:
+      "It will have to sign in again to open your chats. Its drafts are cleared when it next connects, but unsent messages stay on it.",
     ownWarning: "You are using it now. Its drafts and unsent messages are cleared.",
   },
   tokens: {
@@ -55,7 +56,7 @@ const zh: typeof en = {
     since: (moment) => `登录时间：${moment}`,
     revoke: "退出",
     ask: "让这台设备退出登录？",
-    warning: "它要重新登录，才能再看你的聊天。",
+    warning: "它要重新登录，才能再看你的聊天。下次联网时草稿会被清除，但没发出的消息仍会留在上面。",
     ownWarning: "这就是你正在用的设备，上面的草稿和没发出的消息会被清除。",
   },
   tokens: {

@@ -4,6 +4,11 @@ import { language } from "./index";
 
 const en = {
   signOut: "Sign out",
+  signOutAsk: "Sign out anyway?",
+  signOutLoses: (count: number) =>
+    count === 1
+      ? "1 message has not been sent. Signing out deletes it."
+      : `${count} messages have not been sent. Signing out deletes them.`,
 
   persona: "Persona",
   companionName: "Name",
@@ -115,6 +120,8 @@ const en = {
 
 const zh: typeof en = {
   signOut: "退出登录",
+  signOutAsk: "仍要退出登录？",
+  signOutLoses: (count) => `还有 ${count} 条消息没发出去，退出后会被删除。`,
 
   persona: "人设",
   companionName: "名字",

@@ -18,6 +18,8 @@ const en = {
   you: "You: ",
   picture: "[Picture]",
   sticker: "[Sticker]",
+  draft: "[Draft]",
+  unsent: "Not sent",
   sayHello: "Say hello",
   pick: { title: "Who’s on your mind?", text: "Choose a chat from the list." },
 
@@ -52,6 +54,8 @@ const zh: typeof en = {
   you: "我：",
   picture: "[图片]",
   sticker: "[表情]",
+  draft: "[草稿]",
+  unsent: "未发出",
   sayHello: "打个招呼吧",
   pick: { title: "在惦记谁？", text: "从左边选一位，接着聊。" },
 

@@ -1,6 +1,7 @@
 import { ChatScreen } from "../apps/chat/ChatScreen";
 import { Pending } from "../ui/State";
 import { ChatApp } from "./chats/ChatApp";
+import { identityOf } from "./device";
 import { HomeScreen } from "./home/HomeScreen";
 import { lazy } from "./lazy";
 import { Redirect } from "./Redirect";
@@ -35,15 +36,22 @@ export function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
   if (app === "chats") return <ChatApp signedIn={signedIn} />;
   if (!first) return <Redirect to={`/${app}/${slug}`} />;
   if (app === "memory") {
-    return <MemoryApp key={slug} signedIn={signedIn} companion={companion} path={rest} />;
+    return (
+      <MemoryApp
+        key={identityOf(companion)}
+        signedIn={signedIn}
+        companion={companion}
+        path={rest}
+      />
+    );
   }
   return (
     <ChatApp signedIn={signedIn} slug={slug}>
       {app === "search" ? (
-        <SearchScreen key={slug} companion={companion} />
+        <SearchScreen key={identityOf(companion)} companion={companion} />
       ) : (
         <ChatScreen
-          key={slug}
+          key={identityOf(companion)}
           signedIn={signedIn}
           companion={companion}
           messageId={rest[0] || undefined}

@@ -16,6 +16,7 @@ export const left = signal<"trashed" | "erased" | null>(null);
 const ACCOUNTS = "accounts";
 /** The name of the account whose unsent messages the device may hold. */
 const OWNER = "owner";
+const UNSENT = /\/outbox\/[^/]+@\d+\/(?!draft)[^/]+$/;
 const PATIENCE_MS = 3000;
 
 /** Where the device keeps what belongs to an account. */
@@ -30,8 +31,11 @@ export function forgetUnsent(): void {
   forget();
 }
 
+/** A revoked device looks like one whose cookie expired: it keeps only what would be a loss. */
 function keepOnlyUnsent(): void {
-  for (const key of keysUnder(ACCOUNTS)) if (!key.includes("/outbox/")) remove(key);
+  const others = keysUnder(ACCOUNTS).filter((key) => !UNSENT.test(key));
+  others.forEach(remove);
+  if (others.length > 0) forget();
 }
 
 export function setAccount(next: Account | null): void {

@@ -1,6 +1,11 @@
 // What this browser keeps. Storage may be full or forbidden; the app then works without it.
 
+import type { Companion } from "../api/types";
+
 const PREFIX = "dianji/";
+
+/** What a companion's things are kept under. Its slug alone may pass to another once it is erased. */
+export const identityOf = ({ slug, created_at }: Companion) => `${slug}@${Date.parse(created_at)}`;
 
 function attempt<T>(use: () => T): T | undefined {
   try {

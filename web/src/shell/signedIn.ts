@@ -1,14 +1,15 @@
 import { signal } from "@preact/signals";
 import { countChanges } from "../api/changes";
 import { answer, api } from "../api/client";
-import { EventStream, type ServerEvent } from "../api/events";
+import { type ChatEvent, EventStream, type ServerEvent } from "../api/events";
 import { asProblem, type Problem } from "../api/problem";
 import type { Companion } from "../api/types";
 import { Chat } from "../apps/chat/chat";
+import { sweepBlobs } from "../apps/chat/composer/storage";
 import { keepUnsavedOf } from "../apps/settings/companion/unsaved";
 import { folderOf, isUnconfirmed, loadAccount } from "./account";
 import { Conversations } from "./chats/conversations";
-import { forget, keysUnder } from "./device";
+import { forget, identityOf, keysUnder, remove } from "./device";
 import { keepKnown, lastKnown } from "./known";
 import { loadLook, loadStickers } from "./look";
 import { checkVersion } from "./pwa/version";
@@ -18,7 +19,10 @@ export class SignedIn {
   readonly companions = signal<Companion[] | null>(null);
   readonly problem = signal<Problem | null>(null);
   readonly conversations = new Conversations(this.companions);
+  /** By the companion's identity. */
   private readonly chats = new Map<string, Chat>();
+  /** Events of companions that the list does not have yet. */
+  private early: ChatEvent[] = [];
   private readonly folder: string;
   private readonly outboxes: string;
   private readonly stream: EventStream;
@@ -26,6 +30,7 @@ export class SignedIn {
   /** On a new device the first screen waits for the look, so as not to show in another. */
   private readonly dressed = lastKnown("look") ? null : loadLook();
   private loads = 0;
+  private closed = false;
 
   constructor(accountName: string) {
     this.folder = folderOf(accountName);
@@ -37,6 +42,7 @@ export class SignedIn {
   }
 
   close(): void {
+    this.closed = true;
     this.stream.close();
     for (const chat of this.chats.values()) chat.outbox.close();
     this.conversations.close();
@@ -62,19 +68,29 @@ export class SignedIn {
     keepKnown("lastCompanion", slug);
   }
 
-  chat(slug: string): Chat {
+  chat(companion: Companion): Chat {
+    const identity = identityOf(companion);
     const chat =
-      this.chats.get(slug) ??
-      new Chat(slug, `${this.outboxes}/${slug}`, () => this.stream.expectEvent());
-    this.chats.set(slug, chat);
+      this.chats.get(identity) ??
+      new Chat(
+        companion.slug,
+        `${this.outboxes}/${identity}`,
+        () => this.stream.expectEvent(),
+        () => this.confirm(identity),
+      );
+    this.chats.set(identity, chat);
     return chat;
+  }
+
+  countUnsent(): number {
+    return (this.companions.value ?? []).flatMap((one) => this.chat(one).outbox.items.value).length;
   }
 
   /** Whether a reload would lose, or cut short, something on its way to a companion. */
   isSending(): boolean {
     return [...this.chats.values()].some(
       ({ outbox }) =>
-        outbox.draft.pictures.value.length > 0 ||
+        outbox.draft.pictures.value.some(({ saved }) => !saved) ||
         outbox.atRisk.value ||
         outbox.items.value.some(({ state }) => state === "sending"),
     );
@@ -96,22 +112,38 @@ export class SignedIn {
 
   /** Takes this as the list, and forgets all that the device has of any other companion. */
   private hold(companions: Companion[]): void {
-    const before = (this.companions.value ?? lastKnown("companions") ?? []).map(({ slug }) => slug);
+    const before = this.companions.value ?? lastKnown("companions") ?? [];
+    const living = new Set(companions.map(identityOf));
     this.companions.value = companions;
     keepUnsavedOf(this.folder, companions);
     keepKnown("companions", companions);
-    for (const slug of new Set([...before, ...this.slugsOnDevice()])) {
-      if (this.companion(slug)) continue;
-      forget(slug);
-      this.chat(slug).outbox.clear();
-      this.chats.delete(slug);
+    for (const [identity, chat] of this.chats) {
+      if (living.has(identity)) continue;
+      chat.outbox.clear();
+      this.chats.delete(identity);
     }
+    const orphans = keysUnder(this.outboxes).filter(
+      (key) => !living.has(key.slice(this.outboxes.length).split("/")[1] ?? ""),
+    );
+    orphans.forEach(remove);
+    if (orphans.length > 0) sweepBlobs();
+    for (const one of before) if (!living.has(identityOf(one))) forget(one.slug);
+    // What an earlier visit left unsent goes, though its chat is never opened.
+    for (const one of companions) if (!this.chats.has(identityOf(one))) this.chat(one).refresh();
+    for (const event of this.early.splice(0)) this.chatAt(event.companion)?.receive(event);
   }
 
-  /** Of the chats in this tab, and of those with unsent messages from an earlier visit. */
-  private slugsOnDevice(): Set<string> {
-    const unsent = keysUnder(this.outboxes).map((key) => key.split("/").at(-2) ?? "");
-    return new Set([...this.chats.keys(), ...unsent]);
+  private chatAt(slug: string): Chat | undefined {
+    const companion = this.companion(slug);
+    return companion && this.chat(companion);
+  }
+
+  /** Closes this companion's outbox if the server no longer lists it. Throws if it does not say. */
+  private async confirm(identity: string): Promise<void> {
+    const { items } = await answer(api.GET("/api/companions"));
+    if (this.closed || items.some((one) => identityOf(one) === identity)) return;
+    this.hold(items);
+    void this.loadCompanions();
   }
 
   readonly loadCompanions = async (): Promise<void> => {
@@ -139,13 +171,15 @@ export class SignedIn {
         void loadLook();
         loadStickers();
         if (!event.resumed || this.problem.value) void this.loadCompanions();
-        for (const slug of this.slugsOnDevice()) this.chat(slug).connected(event.resumed);
+        if (!event.resumed) this.early = [];
+        for (const chat of this.chats.values()) chat.connected(event.resumed);
         break;
       case "reset":
       case "companions":
         void loadLook();
         void this.loadCompanions();
-        for (const slug of this.slugsOnDevice()) this.chat(slug).refresh();
+        this.early = [];
+        for (const chat of this.chats.values()) chat.refresh();
         break;
       case "look":
         void loadLook();
@@ -160,11 +194,13 @@ export class SignedIn {
         void this.loadCompanions();
         break;
       case "history":
-        this.chat(event.companion).refresh();
+        this.early = this.early.filter(({ companion }) => companion !== event.companion);
+        this.chatAt(event.companion)?.refresh();
         break;
       default:
         // Also a chat not yet opened, since no load would bring its bubble in progress.
-        this.chat(event.companion).receive(event);
+        if (this.companion(event.companion)) this.chatAt(event.companion)?.receive(event);
+        else this.early.push(event);
     }
   }
 }

@@ -13,7 +13,7 @@ import { memoryPath } from "../memory/paths";
 export function ChatBar({ signedIn, companion }: { signedIn: SignedIn; companion: Companion }) {
   const text = t().chat;
   const { slug, name } = companion;
-  const { writing } = signedIn.chat(slug).replies;
+  const { writing } = signedIn.chat(companion).replies;
   const status = disconnected.value ? text.connecting : writing.value && text.typing;
   const link = (Icon: LucideIcon, label: string, path: string) => (
     <button

@@ -27,7 +27,7 @@ interface Props {
 }
 
 export function ChatScreen({ signedIn, companion, messageId }: Props) {
-  const chat = signedIn.chat(companion.slug);
+  const chat = signedIn.chat(companion);
   const [menuFor, setMenuFor] = useState<string | null>(null);
   const [selection, setSelection] = useState<Selection | null>(null);
   // Drawn any earlier, the transcript would first lay out the place where it was left.

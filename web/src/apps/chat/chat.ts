@@ -44,12 +44,14 @@ export class Chat {
     readonly slug: string,
     outboxFolder: string,
     private readonly expectEvent: () => void,
+    confirm: () => Promise<void>,
   ) {
     this.history = new History(slug);
     this.replies = new Replies(slug, expectEvent);
     this.outbox = new Outbox(outboxFolder, {
       slug,
       replies: this.replies,
+      confirm,
       post: (body) => this.post(body),
     });
   }

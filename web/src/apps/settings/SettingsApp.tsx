@@ -1,6 +1,7 @@
 import type { Account, Companion } from "../../api/types";
 import { modelText } from "../../i18n/modelChooser";
 import { account } from "../../shell/account";
+import { identityOf } from "../../shell/device";
 import { NoCompanion } from "../../shell/NoCompanion";
 import { Screen } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
@@ -34,7 +35,14 @@ export function SettingsApp(props: { signedIn: SignedIn; page?: string; slug?: s
   if (!slug) return <AccountPage signedIn={signedIn} me={me} page={page} />;
   const companion = signedIn.companion(slug);
   if (!companion) return <NoCompanion signedIn={signedIn} slug={slug} />;
-  return <CompanionPage key={slug} signedIn={signedIn} companion={companion} page={page} />;
+  return (
+    <CompanionPage
+      key={identityOf(companion)}
+      signedIn={signedIn}
+      companion={companion}
+      page={page}
+    />
+  );
 }
 
 function AccountPage({ signedIn, me, page }: { signedIn: SignedIn; me: Account; page?: string }) {
@@ -59,7 +67,7 @@ function AccountPage({ signedIn, me, page }: { signedIn: SignedIn; me: Account; 
   if (page === "tokens") return <TokensScreen />;
   if (page === "trash") return <TrashScreen signedIn={signedIn} />;
   if (page === "leave") return <LeaveScreen />;
-  return <SettingsHome me={me} companions={signedIn.companions.value ?? []} />;
+  return <SettingsHome me={me} signedIn={signedIn} />;
 }
 
 function CompanionPage(props: { signedIn: SignedIn; companion: Companion; page?: string }) {

@@ -6,7 +6,6 @@ import {
   KeyRound,
   Languages,
   LockKeyhole,
-  LogOut,
   MonitorSmartphone,
   Palette,
   QrCode,
@@ -16,7 +15,7 @@ import {
   Trash2,
   UserRoundPlus,
 } from "lucide-preact";
-import type { Account, Companion } from "../../api/types";
+import type { Account } from "../../api/types";
 import { t } from "../../i18n";
 import { accessText } from "../../i18n/access";
 import { appearanceText } from "../../i18n/appearance";
@@ -24,27 +23,27 @@ import { collectionText } from "../../i18n/collections";
 import { modelText } from "../../i18n/modelChooser";
 import { settingsText } from "../../i18n/settingsApp";
 import { usageText } from "../../i18n/usage";
-import { changeAccount, signOut } from "../../shell/account";
+import { changeAccount } from "../../shell/account";
 import { look } from "../../shell/look";
 import { go } from "../../shell/route";
 import { Screen } from "../../shell/Screen";
-import { Button } from "../../ui/Button";
+import type { SignedIn } from "../../shell/signedIn";
 import { ProblemNotice } from "../../ui/Notice";
 import { Row } from "../../ui/Row";
-import { useAction } from "../../ui/useAction";
 import { CompanionAvatar } from "./companion/CompanionAvatar";
 import { Group } from "./Group";
 import { useModelName } from "./model/useModelName";
 import { PageRow } from "./PageRow";
 import { ReflectionSwitch } from "./ReflectionSwitch";
+import { SignOutButton } from "./SignOutButton";
 import { useChoice } from "./useChoice";
 import { OwnAvatar } from "./YouScreen";
 
-export function SettingsHome({ me, companions }: { me: Account; companions: Companion[] }) {
+export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn }) {
   const text = settingsText();
   const model = useModelName();
   const reflection = useChoice(me.reflects, (reflects) => changeAccount({ reflects }));
-  const leave = useAction(signOut);
+  const companions = signedIn.companions.value ?? [];
   return (
     <Screen title={t().settings.title} parent="/">
       <Profile me={me} />
@@ -94,11 +93,7 @@ export function SettingsHome({ me, companions }: { me: Account; companions: Comp
         <PageRow page="trash" icon={Trash2} title={t().companions.trash} />
         <PageRow page="leave" icon={DoorOpen} title={text.leave} />
       </div>
-      <ProblemNotice problem={leave.problem} />
-      <Button busy={leave.busy} onClick={leave.run}>
-        <LogOut size={18} />
-        {text.signOut}
-      </Button>
+      <SignOutButton unsent={signedIn.countUnsent()} />
     </Screen>
   );
 }

@@ -53,7 +53,11 @@ export function ChatList({ signedIn, beside }: Props) {
         <ul>
           {signedIn.conversations.entries.value.map((entry) => (
             <li key={entry.companion.slug}>
-              <ConversationRow entry={entry} current={entry.companion.slug === beside?.slug} />
+              <ConversationRow
+                signedIn={signedIn}
+                entry={entry}
+                current={entry.companion.slug === beside?.slug}
+              />
             </li>
           ))}
         </ul>

@@ -29,7 +29,7 @@ export function HomeScreen({ signedIn }: { signedIn: SignedIn }) {
       </header>
       {latest && (
         <div class="glance">
-          <ConversationRow entry={latest} />
+          <ConversationRow signedIn={signedIn} entry={latest} />
         </div>
       )}
       <Dock signedIn={signedIn} />

@@ -22,8 +22,9 @@ function isQuiet(signedIn: SignedIn, idleMs: number): boolean {
   }
   const [app, slug] = routeParts();
   if (!app || app === "chats") return idleMs > IDLE_AT_HOME_MS;
-  if (app !== "chat" || !slug || !signedIn.companion(slug)) return false;
-  const { history, replies } = signedIn.chat(slug);
+  const companion = signedIn.companion(slug);
+  if (app !== "chat" || !companion) return false;
+  const { history, replies } = signedIn.chat(companion);
   return idleMs > IDLE_IN_CHAT_MS && history.place === null && !replies.writing.value;
 }
 

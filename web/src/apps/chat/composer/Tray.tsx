@@ -8,7 +8,7 @@ export function Tray({ draft }: { draft: Draft }) {
   return (
     <ul class="tray" aria-label={text.pictures}>
       {draft.pictures.value.map((picked) => (
-        <li key={picked}>
+        <li key={picked.key}>
           {picked.url ? (
             <img src={picked.url} alt={picked.file.name} draggable={false} />
           ) : (
@@ -20,7 +20,7 @@ export function Tray({ draft }: { draft: Draft }) {
           <button
             type="button"
             aria-label={text.removePicture(picked.file.name)}
-            onClick={() => draft.removePictures([picked])}
+            onClick={() => draft.pictures.remove(picked)}
           >
             <X size={20} strokeWidth={3} />
           </button>

@@ -1,4 +1,4 @@
-// A waiting picture's file, under the key of its message. IndexedDB may be full or forbidden.
+// A waiting picture's file, under the key of its message or note. IndexedDB may be full or forbidden.
 
 import { createStore, delMany, get, keys, set } from "idb-keyval";
 import { read } from "../../../shell/device";
@@ -18,7 +18,7 @@ export const save = (key: string, file: Blob) =>
 
 export const load = (key: string) => attempt(() => get<Blob>(key, store));
 
-/** Deletes every file whose message the device no longer keeps. */
+/** Deletes every file whose message or note the device no longer keeps. */
 export const sweep = () =>
   attempt(async () => {
     const orphans = (await keys<string>(store)).filter((key) => !read(key));

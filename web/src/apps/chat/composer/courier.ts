@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { answer, api, ofCompanion } from "../../../api/client";
 import { asProblem, Problem } from "../../../api/problem";
 import type { components } from "../../../api/schema";
-import { account, isUnconfirmed, loadAccount } from "../../../shell/account";
+import { account, loadAccount } from "../../../shell/account";
 import { read, remove, write } from "../../../shell/device";
 import type { Replies } from "../replies";
 import { MOST_AT_ONCE } from "./picking";
@@ -19,6 +19,8 @@ export type Posted = components["schemas"]["Send"];
 export interface Recipient {
   slug: string;
   replies: Replies;
+  /** Closes the outbox if its companion is gone, even if another has the slug now. */
+  confirm: () => Promise<void>;
   /** Answers whether the message was new to the server. */
   post: (body: Posted) => Promise<boolean>;
 }
@@ -30,8 +32,8 @@ export interface Recipient {
 export class Courier {
   /** Whether the last try failed, and the next is waited for. */
   readonly stalled = signal(false);
-  /** Whether the cookie may have become another account's. */
-  doubtsAccount: boolean;
+  /** Whether the cookie may have become another account's, or the slug another companion's. */
+  doubts = true;
   private readonly owner = account.peek()?.name;
   private readonly uploadedAgain = new Set<string>();
   /** When to ask for the reply that the call limit held back; 0 if none is owed. */
@@ -48,7 +50,6 @@ export class Courier {
     readonly owedKey: string,
   ) {
     this.restore();
-    this.doubtsAccount = isUnconfirmed || this.owedAt > 0 || queue.entries.peek().length > 0;
     this.standBy(0);
   }
 
@@ -84,7 +85,7 @@ export class Courier {
       if (this.owedAt) this.standBy(Math.min(this.owedAt - Date.now(), LONGEST_PAUSE_MS));
     } catch (error) {
       const backOff = Math.min(FIRST_PAUSE_MS * 2 ** this.failures++, LONGEST_PAUSE_MS);
-      this.doubtsAccount = true;
+      this.doubts = true;
       this.standBy(Math.max(backOff, asProblem(error).retryAfterSeconds * 1000));
     }
     this.stalled.value = this.failures > 0;
@@ -98,9 +99,10 @@ export class Courier {
     this.queue.refresh();
     const entry = nextOf(this.queue.entries.value);
     if (!entry && !(this.owedAt && this.owedAt <= Date.now())) return false;
-    if (this.doubtsAccount) {
-      this.doubtsAccount = false;
+    if (this.doubts) {
+      this.doubts = false;
       await loadAccount();
+      if (account.peek()?.name === this.owner) await this.to.confirm();
     } else if (entry) await this.advance(entry);
     else await this.askForReply();
     return true;

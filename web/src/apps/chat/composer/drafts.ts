@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { read, remove } from "../../../shell/device";
-import type { Picked } from "./picking";
+import { DraftPictures } from "./draftPictures";
 import { type Quote, quoteOf } from "./quotes";
 import { keep } from "./storage";
 
@@ -13,17 +13,19 @@ export function quoteInDraft(slug: string, message: Quote): void {
   draft.wantsFocus.value = true;
 }
 
-/** What is being written to one companion. The device keeps its text and its quote. */
+/** What is being written to one companion. The device keeps all of it. */
 export class Draft {
   readonly text = signal("");
   readonly quote = signal<Quote | undefined>(undefined);
-  readonly pictures = signal<Picked[]>([]);
+  readonly pictures: DraftPictures;
   readonly wantsFocus = signal(false);
+  private closed = false;
 
   constructor(
     private readonly slug: string,
     readonly key: string,
   ) {
+    this.pictures = new DraftPictures(key);
     drafts.set(slug, this);
     this.restore();
   }
@@ -34,6 +36,7 @@ export class Draft {
       this.text.value = kept?.text ?? "";
       this.quote.value = kept?.quote;
     });
+    this.pictures.restore();
   }
 
   setText(text: string): void {
@@ -46,23 +49,20 @@ export class Draft {
     this.save();
   }
 
-  removePictures(gone = this.pictures.value): void {
-    for (const { url } of gone) if (url) URL.revokeObjectURL(url);
-    this.pictures.value = this.pictures.value.filter((picture) => !gone.includes(picture));
-  }
-
   clear(): void {
     remove(this.key);
+    this.pictures.clear();
     this.restore();
-    this.removePictures();
   }
 
   close(): void {
-    this.removePictures();
+    this.closed = true;
+    this.pictures.close();
     if (drafts.get(this.slug) === this) drafts.delete(this.slug);
   }
 
   private save(): void {
+    if (this.closed) return;
     const [text, quote] = [this.text.value, this.quote.value];
     if (text || quote) keep(this.key, { text, quote });
     else remove(this.key);

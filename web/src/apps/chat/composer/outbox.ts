@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import { disconnected } from "../../../api/events";
 import { asProblem } from "../../../api/problem";
 import { clear, onForget } from "../../../shell/device";
 import { locate } from "../pages";
@@ -42,6 +43,12 @@ export class Outbox {
     this.queue = new Queue(folder);
     this.courier = new Courier(this.queue, to, `${folder}/owed`);
     const options = { signal: this.closed.signal };
+    // While offline or hidden, a tab hears nothing of what is erased.
+    const doubt = () => {
+      this.courier.doubts = true;
+    };
+    document.addEventListener("visibilitychange", doubt, options);
+    addEventListener("online", doubt, options);
     addEventListener("online", this.courier.wake, options);
     addEventListener("storage", ({ key }) => this.followOtherTab(key), options);
     addEventListener(
@@ -52,6 +59,7 @@ export class Outbox {
   }
 
   add(content: Content, file?: Blob): void {
+    if (disconnected.peek()) this.courier.doubts = true;
     this.queue.add(content, file);
     this.wake();
   }
@@ -109,6 +117,7 @@ export class Outbox {
 
   clear(): void {
     for (const { id } of this.queue.entries.peek()) this.queue.remove(id);
+    this.draft.clear();
     clear(this.folder);
     this.close();
   }
@@ -122,7 +131,7 @@ export class Outbox {
   /** With no key, the whole storage was cleared. */
   private followOtherTab(key: string | null): void {
     const changed = (part: string) => !key || key.includes(part);
-    if (!key?.includes(`${this.folder}/`)) this.courier.doubtsAccount = true;
+    if (!key?.includes(`${this.folder}/`)) this.courier.doubts = true;
     if (changed(this.draft.key)) this.draft.restore();
     if (changed(this.courier.owedKey)) this.courier.restore();
     if (!changed(`${this.folder}/`)) return;

@@ -18,10 +18,7 @@ export function usePicking(draft: Draft) {
       const fault = await findFault(file);
       if (fault) found.add(text[fault](file.name));
       else if (draft.pictures.value.length >= MOST_AT_ONCE) found.add(text.tooMany(MOST_AT_ONCE));
-      else {
-        const picked = await preview(file);
-        draft.pictures.value = [...draft.pictures.value, picked];
-      }
+      else draft.pictures.add(await preview(file));
     }
     const unnamed = found.size - NAMED_FAULTS;
     const more = unnamed > 0 ? [text.moreLeftOut(unnamed)] : [];

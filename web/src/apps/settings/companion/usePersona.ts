@@ -33,7 +33,7 @@ export type PersonaFields = ReturnType<typeof signalsOf>;
  */
 export function usePersona(companion?: Companion) {
   const saved = companion ?? BLANK;
-  const key = unsavedKey(folderOf(account.value?.name ?? ""), companion?.slug);
+  const key = unsavedKey(folderOf(account.value?.name ?? ""), companion);
   const [fields] = useState(() => signalsOf({ ...saved, ...read<Partial<Persona>>(key) }));
   const before = useRef(saved);
   const [here] = useState(route.peek());
