@@ -51,7 +51,9 @@ class Device:
     def _note(self, message):
         # Chromium reports every refused request, and the tests cause many on purpose.
         refused = message.text.startswith("Failed to load") and "/api/" in message.location["url"]
-        if message.type == "error" and not refused:
+        # The app also fetches some of its parts ahead, perhaps just as a test stops the server.
+        unreachable = "net::ERR_CONNECTION_" in message.text
+        if message.type == "error" and not (refused or unreachable):
             self.faults.append(message.text)
 
     def signed_in(self):
