@@ -7,12 +7,16 @@ from tests.support.pictures import file_of, halves
 MESSAGES = "**/messages"
 HOSTILE = "<img src=x onerror=alert(1)><b>bold"
 
-_COUNT_FILES = """() => new Promise((resolve) => {
-    indexedDB.open("dianji").onsuccess = ({target: {result: db}}) => {
-        const counting = db.transaction("unsent-pictures").objectStore("unsent-pictures").count();
-        counting.onsuccess = () => (db.close(), resolve(counting.result));
-    };
-})"""
+_COUNT_FILES = """async () => {
+    // Opening it before the app has would make it, without its store.
+    if (!(await indexedDB.databases()).some(({name}) => name === "dianji")) return 0;
+    const answer = request => new Promise((resolve, reject) => {
+        request.onsuccess = () => resolve(request.result);
+        request.onerror = () => reject(request.error);
+    });
+    const files = await answer(indexedDB.open("dianji"));
+    return answer(files.transaction("unsent-pictures").objectStore("unsent-pictures").count());
+}"""
 
 
 def sent_by_user(phone):
