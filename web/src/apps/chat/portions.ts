@@ -4,7 +4,7 @@ import type { Message } from "../../api/types";
 import type { Page, Side, Stretch } from "./pages";
 
 // In short messages. A long one counts as several.
-const AT_FIRST = 50;
+const AT_FIRST = 32;
 const SLICE = 10;
 const SHORT_CHARACTERS = 150;
 

@@ -6,7 +6,7 @@ import type { Message } from "../../../api/types";
 import { endOf, momentOf } from "../../memory/dates";
 
 // The first page is little more than a screenful, to be quick.
-const FIRST_PAGE = 20;
+const FIRST_PAGE = 10; // a screenful; the next page is asked for as its end comes near
 const LATER_PAGES = 40;
 const LARGEST_PAGE = 200;
 // Reading every message is costly, so it is not done for each half-typed word.
