@@ -2,13 +2,16 @@ import logging
 import os
 import re
 import secrets
-from contextlib import ExitStack
+import shutil
+from contextlib import ExitStack, contextmanager
 
 import hypothesis
 import pytest
 from sqlalchemy import NullPool, create_engine, make_url
 
+from dianji.core.clock import Clock
 from dianji.core.settings import Settings
+from dianji.core.upgrade import open_database
 from tests.support.process import Installation
 from tests.support.scripted_model import ScriptedModel
 from tests.support.server import MovableClock, Server
@@ -40,6 +43,38 @@ def _no_real_data(monkeypatch, tmp_path):
     monkeypatch.setenv("DIANJI_DATA", str(tmp_path / "data"))
 
 
+def _starts_migrated(request):
+    """Migrating takes longer than most tests do, so theirs start from a copy."""
+    return "start_server" in request.fixturenames and "migrations" not in request.path.name
+
+
+@contextmanager
+def _postgresql_database(given, template="template1"):
+    url, name = make_url(given), f"dianji_test_{secrets.token_hex(6)}"
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT", poolclass=NullPool
+    )
+    with engine.connect() as admin:
+        admin.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+        yield url.set(database=name).render_as_string(hide_password=False)
+        admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    open_database(Settings(data=folder, database_url=None), Clock()).close()
+    return folder / "dianji.db"
+
+
+@pytest.fixture(scope="session")
+def migrated_postgresql(request, tmp_path_factory):
+    with _postgresql_database(request.config.getoption("--postgresql")) as url:
+        folder = tmp_path_factory.mktemp("migrated")
+        open_database(Settings(data=folder, database_url=url), Clock()).close()
+        yield make_url(url).database
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request):
     """Runs a test on each database. To use SQLite alone, override this to return None."""
@@ -49,14 +84,9 @@ def database_url(request):
     given = request.config.getoption("--postgresql")
     if not given:
         pytest.skip("PostgreSQL is absent: name a server with --postgresql")
-    url, name = make_url(given), f"dianji_test_{secrets.token_hex(6)}"
-    engine = create_engine(
-        url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT", poolclass=NullPool
-    )
-    with engine.connect() as admin:
-        admin.exec_driver_sql(f"CREATE DATABASE {name}")
-        yield url.set(database=name).render_as_string(hide_password=False)
-        admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    migrated = _starts_migrated(request) and request.getfixturevalue("migrated_postgresql")
+    with _postgresql_database(given, migrated or "template1") as url:
+        yield url
 
 
 @pytest.fixture
@@ -85,11 +115,15 @@ def base_settings(tmp_path, database_url, model):
 
 
 @pytest.fixture
-def start_server(base_settings, clock, caplog):
+def start_server(request, base_settings, clock, caplog, migrated_sqlite):
     """Starts a server with some settings changed. An error in its log fails the test."""
 
     def start(*, guard=None, **changed):
-        return stack.enter_context(Server(Settings(**base_settings | changed), clock, guard=guard))
+        settings = Settings(**base_settings | changed)
+        if _starts_migrated(request) and not (settings.database_url or settings.data.exists()):
+            settings.data.mkdir(parents=True)
+            shutil.copy(migrated_sqlite, settings.data)
+        return stack.enter_context(Server(settings, clock, guard=guard))
 
     with ExitStack() as stack:
         yield start

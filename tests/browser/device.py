@@ -1,5 +1,6 @@
 """A phone's browser, and its tabs, as a user handles them."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -51,8 +52,8 @@ class Device:
     def _note(self, message):
         # Chromium reports every refused request, and the tests cause many on purpose.
         refused = message.text.startswith("Failed to load") and "/api/" in message.location["url"]
-        # The app also fetches some of its parts ahead, perhaps just as a test stops the server.
-        unreachable = "net::ERR_CONNECTION_" in message.text
+        # The app also fetches some of its parts ahead, perhaps just as a test cuts it off.
+        unreachable = re.search(r"net::ERR_\w*CONNECT", message.text)
         if message.type == "error" and not (refused or unreachable):
             self.faults.append(message.text)
 

@@ -10,7 +10,7 @@ def slugs(phone):
 def test_a_newcomer_is_offered_the_sample_and_can_remove_it(tab, phone):
     tab.press("Try the sample")
     tab.shows("are invented")
-    expect(tab.bubbles).to_have_count(50)
+    expect(tab.bubbles).to_have_count(32)
 
     tab.press("Remove")
     tab.press("Erase for good")

@@ -14,10 +14,10 @@ def numbered(count):
 def test_older_messages_load_without_moving_the_view(device, phone):
     phone.archive(numbered(120))
     tab = device.open_chat()
-    expect(tab.bubbles).to_have_count(50)
+    expect(tab.bubbles).to_have_count(32)
     expect(tab.bubbles.last).to_be_in_viewport()
 
-    for count in (100, len(phone.texts)):
+    for count in (82, len(phone.texts)):
         oldest = tab.bubbles.first.element_handle()
         top = oldest.evaluate(
             """bubble => {
@@ -31,7 +31,7 @@ def test_older_messages_load_without_moving_the_view(device, phone):
 
 
 def test_a_reply_is_followed_only_from_the_bottom(device, phone, model):
-    phone.archive(numbered(40))
+    phone.archive(numbered(28))
     tab = device.open_chat()
     model.will_say("word " * 60, PAUSE, "\n\nThe end")
     tab.ask("Go on")

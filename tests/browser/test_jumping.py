@@ -74,7 +74,7 @@ def test_on_ios_no_rows_are_added_under_a_finger(device, ann):
 
 
 def test_what_is_said_now_is_never_put_next_to_old_messages(device, ann, model):
-    tab = open_at(device, 930)
+    tab = open_at(device, 940)
     model.will_say("First\n\nSecond", PAUSE)
     ann.send("Live")
     tab.shows("typing…")
@@ -123,12 +123,12 @@ def test_an_erasure_elsewhere_leaves_the_reader_in_place(device, ann):
 
 def test_a_visit_to_another_screen_keeps_the_place(device, ann):
     tab = device.open_chat("ann")
-    tab.bubble(line(965)).scroll_into_view_if_needed()
+    tab.bubble(line(974)).scroll_into_view_if_needed()
     expect(tab.button("Go to the latest")).to_be_visible()
     tab.press("Memory")
     tab.press("Back")
 
-    expect(tab.bubble(line(965))).to_be_in_viewport()
+    expect(tab.bubble(line(974))).to_be_in_viewport()
 
 
 def test_a_target_that_is_gone_says_so(device, ann):

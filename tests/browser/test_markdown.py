@@ -84,7 +84,7 @@ def test_the_renderer_comes_only_when_needed_and_does_not_move_the_view(new_devi
     table = "| a | b |\n|---|---|\n| one | two |\n| three | four |"
     said(ann, [*[table] * 20, *[f"Line {n} (*^_^*)" for n in range(130)]])
     tab = device.open_chat("ann")
-    expect(tab.bubbles).to_have_count(50)
+    expect(tab.bubbles).to_have_count(32)
     assert not asked
 
     tab.page.goto("/#/chat/ann/m35")

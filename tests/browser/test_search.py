@@ -38,7 +38,7 @@ def test_results_page_on_and_are_still_there_after_a_jump(new_device, server, an
     expect(hits.first.locator("mark")).to_have_text("Tea")
     tab.check_axe()
     hits.last.scroll_into_view_if_needed()
-    expect(hits).to_have_count(60)
+    expect(hits).to_have_count(50)
     wanted = hits.filter(has_text="number 50")
     wanted.scroll_into_view_if_needed()
     place = wanted.bounding_box()

@@ -177,9 +177,11 @@ def test_a_turn_reads_messages_as_often_in_a_long_chat_as_in_a_short_one(phone):
         chat = phone.new_companion(slug)
         chat.archive(lines(filler(size)))
         chat.chat("soup")
-        event.listen(Engine, "before_cursor_execute", note)
-        chat.chat("coffee")
-        event.remove(Engine, "before_cursor_execute", note)
+        with chat.events() as events:  # polling would add reads of its own
+            event.listen(Engine, "before_cursor_execute", note)
+            chat.send("coffee")
+            events.until_reply_ends()
+            event.remove(Engine, "before_cursor_execute", note)
         counts.append(len(statements))
         statements.clear()
 
