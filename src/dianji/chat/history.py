@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer, Select, bindparam, tuple_, type_coerce
+from sqlalchemy import BigInteger, Integer, Select, bindparam, type_coerce
 
 from dianji.chat.messages import (
+    GIVEN,
     IN_PROMPTS,
     IN_VIEW,
     NEWEST_FIRST,
     OWN,
+    POSITION,
     TEXT,
     Message,
     Position,
@@ -23,22 +25,19 @@ from dianji.chat.messages import (
 from dianji.chat.schemas import MessageFilter
 from dianji.chat.tables import messages
 from dianji.core.clock import from_microseconds
-from dianji.core.columns import Moment
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
 from dianji.recall.terms import fold, may_hold
 
 SEARCHED_AT_ONCE = 2000
 
-_POSITION = tuple_(messages.c.at, messages.c.seq)
-_GIVEN = tuple_(bindparam("at", type_=Moment), bindparam("seq", type_=BigInteger))
 _RECENT = (
     selecting(first_bytes(bindparam("bytes", type_=Integer)))
     .where(
         OWN,
         IN_PROMPTS,
         messages.c.seq.not_in(bindparam("apart")),
-        _POSITION >= _GIVEN,
+        POSITION >= GIVEN,
         messages.c.at <= bindparam("until"),
     )
     .order_by(*NEWEST_FIRST)
@@ -127,9 +126,7 @@ def _beyond(
     query = query.order_by(*((messages.c.at, messages.c.seq) if forward else NEWEST_FIRST))
     if start is None:
         return query
-    return query.where(_POSITION > _GIVEN if forward else _POSITION < _GIVEN).params(
-        start._asdict()
-    )
+    return query.where(POSITION > GIVEN if forward else POSITION < GIVEN).params(start._asdict())
 
 
 def recent(

@@ -7,14 +7,25 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, case, func, insert, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    case,
+    func,
+    insert,
+    select,
+    tuple_,
+)
 
 from dianji.chat.schemas import MessageKind
 from dianji.chat.tables import KEPT_OUT, edition_texts, messages, texts, tombstones
 from dianji.companions.companions import Companion
 from dianji.core import events
 from dianji.core.clock import from_microseconds, to_microseconds
-from dianji.core.columns import ChatText
+from dianji.core.columns import ChatText, Moment
 from dianji.core.database import Db
 from dianji.core.errors import Gone, Invalid, NotFound
 from dianji.core.words import Role
@@ -97,6 +108,9 @@ class NewMessage:
 IN_VIEW = and_(messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.kind != "notice")
 IN_PROMPTS = and_(IN_VIEW, ~messages.c.kept_out)
 OWN = messages.c.companion_id == bindparam("companion")
+# Each row's `Position`, and one to compare it with, given as `at` and `seq`.
+POSITION = tuple_(messages.c.at, messages.c.seq)
+GIVEN = tuple_(bindparam("at", type_=Moment), bindparam("seq", type_=BigInteger))
 NEWEST_FIRST = (messages.c.at.desc(), messages.c.seq.desc())
 TEXT = func.coalesce(edition_texts.c.content, texts.c.content, type_=ChatText)
 

@@ -5,22 +5,20 @@ Writes need the account's lock.
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import BigInteger, bindparam, delete, insert, select, tuple_, update
+from sqlalchemy import delete, insert, select, update
 
 from dianji.chat import answering
-from dianji.chat.messages import OWN, index_again
+from dianji.chat.messages import GIVEN, OWN, POSITION, index_again
 from dianji.chat.tables import messages, tombstones
 from dianji.companions.companions import Companion
 from dianji.core import events
-from dianji.core.columns import Moment
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.index import store
 
-_GIVEN = tuple_(bindparam("at", type_=Moment), bindparam("seq", type_=BigInteger))
 _FOLLOWING = (
     select(messages.c.role, messages.c.reply_id)
-    .where(OWN, tuple_(messages.c.at, messages.c.seq) > _GIVEN)
+    .where(OWN, POSITION > GIVEN)
     .order_by(messages.c.at, messages.c.seq)
     .limit(answering.LONGEST_BURST)
 )

@@ -1,6 +1,6 @@
 """Takes in what a model claims, as far as it can be trusted. Writes need the account's lock."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TypeVar
@@ -28,9 +28,13 @@ _SAME_EXPERIENCE = 0.6
 _SPENT = select(spent.c.message_seq).where(spent.c.message_seq.in_(bindparam("seqs")))
 
 
+def spent_among(db: Db, seqs: Collection[int]) -> frozenset[int]:
+    return frozenset(db.scalars(_SPENT, {"seqs": list(seqs)}))
+
+
 def with_spent(db: Db, seen: Seen) -> Seen:
     seqs = [each.seq for each in (*seen.new, *seen.recent, *seen.recalled)]
-    return replace(seen, spent=frozenset(db.scalars(_SPENT, {"seqs": seqs})))
+    return replace(seen, spent=spent_among(db, seqs))
 
 
 @dataclass(frozen=True)

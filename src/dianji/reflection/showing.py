@@ -12,11 +12,11 @@ from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
 from dianji.core.words import SITTING_GAP
 from dianji.memory import core_memory, things
+from dianji.memory.learning import spent_among
 from dianji.memory.recalling import Recaller, user_name
 from dianji.memory.things import Thing
 from dianji.providers.prompts import Prompt
 from dianji.recall.query import Query
-from dianji.reflection import sittings
 from dianji.reflection.sittings import Sitting
 from dianji.reflection.wording import CUT, INSTRUCTIONS, Cast
 from dianji.replies.budget import shorten, tokens
@@ -66,7 +66,7 @@ class Shown:
         now = {(m.seq, m.edition) for m in messages.by_seq(db, seqs).values() if not m.kept_out}
         return (
             now == {(each.seq, each.edition) for each in self.sitting.messages}
-            and not sittings.spent_among(db, [each.seq for each in self.sitting.shown])
+            and not spent_among(db, [each.seq for each in self.sitting.shown])
             and sum(each.chosen and not each.hidden for each in known) == len(self.known)
             # An edit erases the persona that it replaces.
             and companions.get(db, self.companion.id) == self.companion

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 
-from sqlalchemy import BigInteger, bindparam, exists, select, tuple_
+from sqlalchemy import bindparam, exists, select
 
 from dianji.chat.messages import (
+    GIVEN,
     IN_PROMPTS,
     OWN,
+    POSITION,
     Message,
     Position,
     first_bytes,
@@ -17,10 +19,9 @@ from dianji.chat.messages import (
     selecting,
 )
 from dianji.chat.tables import messages
-from dianji.core.columns import Moment
 from dianji.core.database import Db
 from dianji.core.words import SITTING_GAP
-from dianji.memory.tables import spent
+from dianji.memory.learning import spent_among
 from dianji.recall import cues, lexicon
 from dianji.recall.terms import fold
 from dianji.reflection.tables import reflected
@@ -39,8 +40,7 @@ UNMARKED = (
     select(messages.c.at, messages.c.seq)
     .where(
         OWN,
-        tuple_(messages.c.at, messages.c.seq)
-        > tuple_(bindparam("at", type_=Moment), bindparam("seq", type_=BigInteger)),
+        POSITION > GIVEN,
         messages.c.at <= bindparam("until"),
         ~IS_MARKED,
     )
@@ -51,7 +51,6 @@ _TEXTS = selecting(first_bytes(_READ_BYTES)).where(
     messages.c.seq.in_(bindparam("seqs")), IN_PROMPTS
 )
 _LIVE_TEXTS = _TEXTS.where(messages.c.batch.is_(None))
-_SPENT = select(spent.c.message_seq).where(spent.c.message_seq.in_(bindparam("seqs")))
 
 
 @dataclass
@@ -108,10 +107,6 @@ def cut(said: Iterable[tuple[Message, bool]], cast: Cast, room: int) -> Iterator
         before = message
     if before:
         yield sitting
-
-
-def spent_among(db: Db, seqs: Collection[int]) -> set[int]:
-    return set(db.scalars(_SPENT, {"seqs": list(seqs)}))
 
 
 def mark(db: Db, companion_id: int, seqs: Collection[int]) -> None:
