@@ -18,6 +18,7 @@ accounts = Table(
     Column("reflects", Boolean, nullable=False, server_default=false()),
     Column("reflects_since", Moment),  # what was said before is reflected on only when asked
     Column("trashed_at", Moment),
+    Column("hushed_until", Moment),  # no companion checks in before this
     sqlite_autoincrement=True,
 )
 

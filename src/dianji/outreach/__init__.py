@@ -1,0 +1,1 @@
+"""Writing first: check-ins, the delivery of reminders, and push."""
