@@ -76,6 +76,14 @@ def enqueue(db: Db, kind: str, account_id: int, subject: int, due_at: datetime) 
         db.signal(TOPIC)
 
 
+def put(db: Db, kind: str, account_id: int, subject: int, due_at: datetime) -> None:
+    """Queue a job afresh. A worker that holds it loses it, and commits nothing more."""
+    fresh = {"due_at": due_at, "attempts": 0, "lease": None, "step": None}
+    job = db.upsert(jobs).values(kind=kind, account_id=account_id, subject=subject, **fresh)
+    db.execute(job.on_conflict_do_update(index_elements=["kind", "subject"], set_=fresh))
+    db.signal(TOPIC)
+
+
 def reschedule(db: Db, kind: str, subject: int, due_at: datetime) -> None:
     """Move a job that no worker holds."""
     db.execute(
@@ -90,9 +98,8 @@ def cancel(db: Db, kind: str, subject: int) -> None:
 
 
 def next_due(db: Db, kinds: Collection[str], running: Collection[int]) -> datetime | None:
-    due_at: datetime | None = db.scalar(
-        select(func.min(jobs.c.due_at)).where(_open(kinds, running))
-    )
+    first = select(jobs.c.due_at).where(_open(kinds, running)).order_by(jobs.c.due_at).limit(1)
+    due_at: datetime | None = db.scalar(first)
     return due_at
 
 
@@ -124,4 +131,5 @@ def _named(kind: str, subject: int) -> ColumnElement[bool]:
 
 
 def _open(kinds: Collection[str], running: Collection[int]) -> ColumnElement[bool]:
-    return and_(jobs.c.kind.in_(kinds), jobs.c.id.not_in(running))
+    # Not the bare column, or SQLite reads every job of these kinds and not the first by time.
+    return and_(func.lower(jobs.c.kind).in_(kinds), jobs.c.id.not_in(running))

@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from pydantic import BaseModel
 
+from dianji.replies.occasions import Reason
+
 
 class Held(BaseModel):
     recent: list[int]  # ending with the messages being answered
@@ -12,6 +14,7 @@ class Held(BaseModel):
     things: list[int] = []
     marked: list[int] = []  # shown as markers in recent replies
     tokens: int | None = None
+    reason: Reason | None = None  # if the companion wrote first
 
     def has_any(self, messages: Collection[int], things: Collection[int]) -> bool:
         return bool(

@@ -18,10 +18,11 @@ from dianji.memory.tracing import Seen
 from dianji.pictures import pictures, stickers
 from dianji.providers.prompts import Image, Prompt, Turn
 from dianji.recall.query import Query
-from dianji.replies import budget, recent, recollection
+from dianji.replies import budget, occasions, recent, recollection
 from dianji.replies.budget import tokens
 from dianji.replies.held import Held
 from dianji.replies.notices import notice
+from dianji.replies.occasions import Occasion
 from dianji.replies.recent import Recent
 from dianji.replies.recollection import QUOTE_TOKENS, THING_TOKENS
 from dianji.replies.shapes import Shape
@@ -41,6 +42,7 @@ class Scene:
     account: Account
     companion: Companion
     awaiting: list[Message]
+    occasion: Occasion | None = None  # in their place, when the companion writes first
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     room -= min(PICTURE_TOKENS * len(images), room // 2)
     quoted = recent.quoted_by(db, scene.awaiting)
     whole = [recent.told(each, quoted) for each in scene.awaiting]
+    if occasion := scene.occasion:
+        whole = [occasions.note(occasion, cast, shape.language)]
     said = list(filter(None, budget.share(whole, room, CUT[shape.language])))
     room -= sum(map(tokens, said))
     latest = recent.read(db, companion.id, scene.awaiting, shape, cast, room)
@@ -96,13 +100,17 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     known = [each.thing for each in found.known]
     recalled = [Message(q.seq, "", q.role, q.at, None, q.text) for q in sorted(found.quotes)]
     recalled += [*(k.message for k in found.known if k.message), *latest.quoted, *quoted.values()]
+    if occasion:
+        recalled += occasion.messages
+        known += filter(None, [occasion.thing])
     held = Held(
         recent=[each.seq for each in (*latest.messages, *scene.awaiting)],
         recalled=list(dict.fromkeys(each.seq for each in recalled)),
         core=[each.seq for each in core.facts],
-        things=[each.seq for each in known],
+        things=list(dict.fromkeys(each.seq for each in known)),
         marked=[each.seq for each in latest.marked],
         tokens=_tokens(prompt),
+        reason=occasion.reason if occasion else None,
     )
     things = [*core.facts, *known, *latest.marked]
     seen = Seen(scene.awaiting, latest.messages, recalled, things, instructions)
@@ -134,6 +142,7 @@ def _room(shape: Shape, fixed: int, account: Account) -> int:
 
 def _query(db: Db, scene: Scene, latest: Recent, shape: Shape) -> tuple[Query, Shape]:
     text = "\n".join(each.text for each in scene.awaiting if each.kind != "sticker")
+    text = scene.occasion.text if scene.occasion else text
     before = latest.messages[-CONTEXT_MESSAGES:]
     if not text.strip():  # a picture alone says only that the talk goes on
         going_on = [m for m in before if m.role == "user" and db.now - m.at <= SITTING_GAP]

@@ -54,7 +54,8 @@ def read(
         return Turn("user", stamp + told(message, quoted))
 
     turns = list(map(turn, [None, *latest], latest))
-    fitted = window.fit(latest, [tokens(t.text) for t in turns], room, most, awaiting[0].position)
+    end = awaiting[0].position if awaiting else Position(db.now, 0)
+    fitted = window.fit(latest, [tokens(t.text) for t in turns], room, most, end)
     kept = fitted.messages
     if fitted.moved_to:
         turns = list(map(turn, [None, *kept], kept))

@@ -3,6 +3,7 @@
     waiting -> writing -> done | incomplete (some bubbles) | stopped, failed (none)
 
 A companion has at most one reply writing, and one waiting behind it. Only the first has a job.
+What it writes first answers nothing, is stored done, and stands outside that line.
 """
 
 from dataclasses import dataclass, fields, replace
@@ -18,11 +19,13 @@ from dianji.core import events, jobs
 from dianji.core.database import Db
 from dianji.core.schemas import Notice
 from dianji.memory import settling
+from dianji.pictures import stickers
 from dianji.replies.held import Held
 from dianji.replies.schemas import State
 from dianji.replies.tables import replies
 
 JOB = "reply"
+PUSH_JOB = "push"
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ _INSERT = insert(replies).returning(*_COLUMNS)
 _UPDATE = update(replies).where(_THIS)
 _LAST_TWO = (
     select(*_COLUMNS)
-    .where(replies.c.companion_id == bindparam("companion"))
+    .where(replies.c.companion_id == bindparam("companion"), ~replies.c.writes_first)
     .order_by(replies.c.id.desc())
     .limit(2)
 )
@@ -79,10 +82,19 @@ def current(db: Db, companion_id: int) -> list[Reply]:
 
 
 def create(db: Db, companion: Companion, **values: object) -> Reply:
-    fixed = {"companion_id": companion.id, "state": "waiting", "version": 1, "asked_at": db.now}
-    reply = Reply(*db.execute(_INSERT, fixed | values).one())
+    reply = _insert(db, companion, state="waiting", **values)
     _announce(db, companion, reply)
     return reply
+
+
+def create_done(db: Db, companion: Companion, **values: object) -> Reply:
+    first = {"state": "done", "writes_first": True, "due_at": db.now, "after_filter": False}
+    return _insert(db, companion, **first, **values)
+
+
+def _insert(db: Db, companion: Companion, **values: object) -> Reply:
+    fixed = {"companion_id": companion.id, "version": 1, "asked_at": db.now}
+    return Reply(*db.execute(_INSERT, fixed | values).one())
 
 
 def record(db: Db, /, reply: Reply, **values: object) -> None:
@@ -116,6 +128,18 @@ def add_bubble(db: Db, companion: Companion, reply: Reply, text: str, **more: ob
     bubble = messages.append(db, companion, "companion", text, id=None, **part_of)
     answering.mark_answered(db, companion.id, reply.id, reply.answers_up_to)
     return bubble.seq
+
+
+def add_sticker(db: Db, companion: Companion, reply: Reply, name: str) -> int | None:
+    """Answers its seq, if the account has a sticker of this name."""
+    sticker = stickers.named(db, companion.account_id, name)
+    if sticker is None:
+        return None
+    return add_bubble(db, companion, reply, sticker.name, kind="sticker", sticker=sticker.number)
+
+
+def push(db: Db, companion: Companion) -> None:
+    jobs.put(db, PUSH_JOB, companion.account_id, companion.id, db.now)
 
 
 def end(

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -5,6 +6,7 @@ from pydantic import Field, model_validator
 from dianji.chat.schemas import Caption, MessageId, MessageView
 from dianji.core.schemas import Body, Notice, View
 from dianji.memory.views import ThingView
+from dianji.replies.occasions import OccasionKind
 from dianji.transcript.schemas import BubbleView
 
 State = Literal["waiting", "writing", "done", "incomplete", "stopped", "failed"]
@@ -59,9 +61,19 @@ class DraftEvent(CompanionEvent):
     text: str
 
 
+class OccasionView(View):
+    kind: OccasionKind
+    at: datetime | None
+    late: bool
+    festival: str
+    message: MessageView | None
+    thing: ThingView | None
+
+
 class Why(View):
     """What a reply's prompt held, as far as it is still here."""
 
+    occasion: OccasionView | None = Field(description="If the companion wrote first.")
     core: list[ThingView]
     things: list[ThingView] = Field(description="Recalled, or newer than core memory.")
     recalled: list[MessageView]

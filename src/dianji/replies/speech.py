@@ -9,7 +9,6 @@ from dianji.core.database import Db
 from dianji.core.feed import Feed
 from dianji.core.jobs import Job
 from dianji.core.schemas import Notice
-from dianji.pictures import stickers
 from dianji.providers.failures import ProviderFailure
 from dianji.providers.prompts import Piece, StillWaiting, Usage
 from dianji.replies import replies, withdrawing
@@ -99,17 +98,10 @@ class Speech:
         descriptions.follow_chosen(db, self._companion, self._reply.id)
 
     def _add_sticker(self, db: Db, name: str) -> None:
-        sticker = stickers.named(db, self._companion.account_id, name)
-        if sticker and self._stickers < MOST_STICKERS:
-            self._stickers += 1
-            self._last_stored = replies.add_bubble(
-                db,
-                self._companion,
-                self._reply,
-                sticker.name,
-                kind="sticker",
-                sticker=sticker.number,
-            )
+        if self._stickers < MOST_STICKERS and (
+            seq := replies.add_sticker(db, self._companion, self._reply, name)
+        ):
+            self._stickers, self._last_stored = self._stickers + 1, seq
 
     async def _take(self, chunk: str) -> None:
         if self._noted:

@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, String, Table
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, String, Table, false
 
 from dianji.core.columns import Id, Moment, belongs_to, metadata
 
@@ -25,6 +25,7 @@ replies = Table(
     Column("output_tokens", BigInteger),
     Column("cached_tokens", BigInteger),
     Column("earlier", JSON),  # the four above for each earlier version, by its number
+    Column("writes_first", Boolean, nullable=False, server_default=false()),
     Index(None, "companion_id", "id"),
     sqlite_autoincrement=True,
 )

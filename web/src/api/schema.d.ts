@@ -2781,6 +2781,23 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /** OccasionView */
+        OccasionView: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "plan" | "anniversary" | "festival" | "status" | "thread" | "highlight" | "reminder";
+            /** At */
+            at: string | null;
+            /** Late */
+            late: boolean;
+            /** Festival */
+            festival: string;
+            message: components["schemas"]["MessageView"] | null;
+            /** Thing */
+            thing: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"]) | null;
+        };
         /** OtherUrlView */
         OtherUrlView: {
             /** Url */
@@ -3413,6 +3430,8 @@ export interface components {
          * @description What a reply's prompt held, as far as it is still here.
          */
         Why: {
+            /** @description If the companion wrote first. */
+            occasion: components["schemas"]["OccasionView"] | null;
             /** Core */
             core: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
             /**
