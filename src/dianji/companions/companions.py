@@ -5,19 +5,26 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import Row, Select, bindparam, delete, insert, select
+from sqlalchemy import Row, Select, bindparam, delete, func, insert, select
 
 from dianji.accounts.tables import accounts
-from dianji.companions.schemas import SLUG, CompanionChange, Manner, NewCompanion
-from dianji.companions.tables import companions, editions, words
+from dianji.companions import macros
+from dianji.companions.macros import Macros
+from dianji.companions.schemas import SLUG, CompanionChange, Manner, NewCompanion, Script
+from dianji.companions.tables import companions, editions, lorebooks, words
 from dianji.core import events
 from dianji.core.database import Database, Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.errors import Conflict, NotFound
+from dianji.core.words import Language
+
+# For {{user}}, until the user has given a name.
+_FRIEND: dict[Language, str] = {"en": "friend", "zh": "朋友"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,27 @@ class Companion:
     is_sample: bool
     about_me: str = ""
     manner: Manner = "texting"
+    script: Script = field(default_factory=Script)
+    # These change nothing that it has said or been told so far.
+    lore_entries: int = field(default=0, compare=False)
+    lore_edition: int | None = field(default=None, compare=False)
+    display_name: str = field(default="", compare=False)  # the account's
+    language: Language = field(default="en", compare=False)  # likewise
+
+    @property
+    def macros(self) -> Macros:
+        user = self.user_name or self.display_name or _FRIEND[self.language]
+        return Macros(self.script.nickname or self.name, user, self.slug)
+
+    @property
+    def filled_greetings(self) -> list[str]:
+        return self.greetings_at(self.created_at)
+
+    def greetings_at(self, now: datetime) -> list[str]:
+        moment = dict.fromkeys(macros.PASSING, "")
+        moment |= macros.clock(now.astimezone(ZoneInfo(self.time_zone)))
+        fill = replace(self.macros, moment=moment)
+        return [fill(each).strip() for each in self.greetings]
 
 
 _WORDS = ("name", "persona", "user_name", "about_me", "manner", "greetings")
@@ -44,12 +72,15 @@ _SELECT: Select[*tuple[Any, ...]] = (
         *companions.c[
             "id", "account_id", "slug", "term_key", "created_at", "trashed_at", "is_sample"
         ],
-        accounts.c.time_zone,
+        *accounts.c["time_zone", "display_name", "language"],
+        func.coalesce(lorebooks.c.entries, 0).label("lore_entries"),
+        lorebooks.c.number.label("lore_edition"),
         words.c.content,
     )
     .join_from(companions, accounts)
     .join_from(companions, editions)
     .join(words, words.c.id == editions.c.number)
+    .outerjoin_from(companions, lorebooks)
 )
 _OWN = _SELECT.where(companions.c.account_id == bindparam("account")).order_by(companions.c.id)
 _BY_SLUG = _OWN.where(companions.c.slug == bindparam("slug"))
@@ -120,13 +151,19 @@ def of_account(db: Db, account_id: int, *, trashed_too: bool = False) -> list[Co
 
 
 def change(
-    db: Db, companion: Companion, wanted: CompanionChange, *, greetings: Sequence[str] | None = None
+    db: Db,
+    companion: Companion,
+    wanted: CompanionChange,
+    *,
+    greetings: Sequence[str] | None = None,
+    script: Script | None = None,
 ) -> Companion:
     values = wanted.model_dump(exclude_none=True)
     if greetings is not None:
         values["greetings"] = list(greetings)
-    if values:
+    if values or script:
         current = get(db, companion.id)
+        values["script"] = (script or current.script).model_dump(exclude_defaults=True)
         db.execute(delete(editions).where(editions.c.companion_id == companion.id))
         scrub_afterwards(db)
         _write_words(db, companion.id, {name: getattr(current, name) for name in _WORDS} | values)
@@ -142,4 +179,5 @@ def _write_words(db: Db, companion_id: int, values: Mapping[str, object]) -> Non
 
 def _companion(row: Row[*tuple[Any, ...]]) -> Companion:
     columns = row._asdict()
-    return Companion(**json.loads(columns.pop("content")), **columns)
+    own_words = json.loads(columns.pop("content"))
+    return Companion(script=Script(**own_words.pop("script", {})), **own_words, **columns)

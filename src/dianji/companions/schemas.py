@@ -1,17 +1,32 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import AliasChoices, Field, StringConstraints
 
 from dianji.core.schemas import Body, Name, NoNul, View
 
 SLUG = r"^[a-z0-9_]{1,32}$"
 
-Persona = Annotated[str, StringConstraints(max_length=32_000), NoNul]
+LONGEST_TEXT = 100_000  # characters; cards come with far more than anyone types
+
+Persona = Annotated[str, StringConstraints(max_length=LONGEST_TEXT), NoNul]
 AboutMe = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000), NoNul]
 # Short bubbles, or one long passage of a story.
 Manner = Literal["texting", "story"]
 UserName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), NoNul]
+
+
+class Script(View):
+    """What a card tells a model besides the persona. Macros are as they were written."""
+
+    nickname: str = Field("", description="Stands for {{char}} in place of the name.")
+    personality: str = ""
+    scenario: str = ""
+    examples: str = Field("", description="Example dialogue; <START> opens each.")
+    system_prompt: str = ""
+    post_history_instructions: str = ""
+    depth_prompt: str = Field("", description="A note that stands `depth` messages from the end.")
+    depth: int = 4
 
 
 class NewCompanion(Body):
@@ -38,7 +53,10 @@ class CompanionView(View):
     user_name: str
     about_me: str
     manner: Manner
-    greetings: list[str]
+    greetings: list[str] = Field(
+        validation_alias=AliasChoices("filled_greetings", "greetings"),
+        description="With their macros filled in.",
+    )
     is_sample: bool
     created_at: datetime = Field(description="Tells it from an erased one that had its slug.")
-    lore_entries: int = 0
+    lore_entries: int

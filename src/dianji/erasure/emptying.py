@@ -10,6 +10,7 @@ from dianji.accounts.tables import accounts
 from dianji.chat.tables import messages
 from dianji.companions import companions
 from dianji.companions.tables import companions as companion_rows
+from dianji.companions.tables import lore_entries
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.jobs import Job
@@ -70,7 +71,7 @@ class Emptying:
         scrub_afterwards(db)
         if _erase_some_pictures(db, account_id, companion_id):
             return
-        for table in (things, messages, replies):
+        for table in (things, messages, replies, lore_entries):
             if _delete_some(db, table, table.c.companion_id == companion_id):
                 return
         own_indexes = select(indexes.c.id).where(indexes.c.companion_id == companion_id)

@@ -1774,7 +1774,10 @@ export interface components {
              * @enum {string}
              */
             manner: "texting" | "story";
-            /** Greetings */
+            /**
+             * Greetings
+             * @description With their macros filled in.
+             */
             greetings: string[];
             /** Is Sample */
             is_sample: boolean;
@@ -1784,10 +1787,7 @@ export interface components {
              * @description Tells it from an erased one that had its slug.
              */
             created_at: string;
-            /**
-             * Lore Entries
-             * @default 0
-             */
+            /** Lore Entries */
             lore_entries: number;
         };
         /** CoreView */

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from dianji.migrations.erasing import erase_with
+
 revision = "0005"
 down_revision = "0004"
 
@@ -10,8 +12,68 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def upgrade() -> None:
+    op.create_table(
+        "card_words",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "lore_words",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "lorebook_words",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "cards",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("companion_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "lore_entries",
+        sa.Column("seq", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("companion_id", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "lorebooks",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("entries", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("companion_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "lore_editions",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("entry_seq", Id, nullable=False),
+        sa.ForeignKeyConstraint(["entry_seq"], ["lore_entries.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("entry_seq"),
+        sqlite_autoincrement=True,
+    )
     op.add_column("accounts", sa.Column("hushed_until", sa.BigInteger(), nullable=True))
     op.add_column(
         "replies",
         sa.Column("writes_first", sa.Boolean(), server_default=sa.false(), nullable=False),
     )
+    erase_with("cards", "number", "card_words")
+    erase_with("lore_editions", "number", "lore_words")
+    erase_with("lorebooks", "number", "lorebook_words")

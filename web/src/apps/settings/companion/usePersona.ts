@@ -68,7 +68,7 @@ export function usePersona(companion?: Companion) {
     const text = settingsText();
     // A `maxlength` would cut a pasted text without a word.
     for (const [label, words, most] of [
-      [text.persona, values.persona, 32_000],
+      [text.persona, values.persona, 100_000],
       [text.aboutMe, values.about_me, 4000],
     ] as const) {
       if ([...words].length > most)
