@@ -55,3 +55,11 @@ calls = Table(
     Index(None, "on_server_model", "at"),
     sqlite_autoincrement=True,
 )
+
+salts = Table(
+    "salts",
+    metadata,
+    Column("number", Id, primary_key=True),
+    belongs_to("account_id", "accounts.id", index=True),
+    Column("salt", LargeBinary, nullable=False),
+)

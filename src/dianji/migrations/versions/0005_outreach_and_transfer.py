@@ -31,6 +31,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "salts",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("salt", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+    )
+    op.create_index(op.f("ix_salts_account_id"), "salts", ["account_id"])
+    op.create_table(
         "cards",
         sa.Column("number", Id, nullable=False),
         sa.Column("companion_id", Id, nullable=False),

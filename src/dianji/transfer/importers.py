@@ -1,0 +1,15 @@
+"""The kinds of file that can be imported."""
+
+from dianji.transfer.files import foreign
+from dianji.transfer.files.upload import Upload
+from dianji.transfer.importer import Importer, Recogniser
+
+# The first that knows a file takes it. An export holds JSON Lines, so it goes before chats.
+RECOGNISERS: list[Recogniser] = []
+
+
+def importer_for(upload: Upload) -> Importer:
+    for recognise in RECOGNISERS:
+        if importer := recognise(upload):
+            return importer
+    raise foreign.refusal(upload)
