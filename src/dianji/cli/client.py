@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import httpx2
 
-from dianji.cli import running
+from dianji.cli import importing, running
 from dianji.cli.terminal import printable
 from dianji.core.errors import Problem, Unavailable
 from dianji.core.settings import load_settings
@@ -47,7 +47,8 @@ def connect(*, works: bool) -> Iterator[Api]:
     if found := running.find(settings.data):
         reaching: Any = nullcontext(found)
     else:
-        from dianji.cli.serving import in_this_process
+        with importing.for_good():
+            from dianji.cli.serving import in_this_process
 
         reaching = in_this_process(settings, works=works)
     with (
@@ -57,6 +58,7 @@ def connect(*, works: bool) -> Iterator[Api]:
             headers={"Authorization": f"Bearer {server.token}"},
             timeout=120,
             trust_env=False,
+            verify=False,  # it speaks plain HTTP, and loading the system's certificates is slow
         ) as http,
     ):
         try:

@@ -1,11 +1,12 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
 
+import gc
 import sys
 from typing import Annotated
 
 import typer
 
-from dianji.cli import memory
+from dianji.cli import importing, memory
 from dianji.cli.terminal import printable
 from dianji.core.errors import Problem
 
@@ -36,7 +37,8 @@ def start(context: typer.Context, host: Host = HOST, port: Port = PORT) -> None:
 @app.command()
 def serve(host: Host = HOST, port: Port = PORT) -> None:
     """Run the server."""
-    from dianji.cli import serving
+    with importing.for_good():
+        from dianji.cli import serving
 
     serving.serve(host, port)
 
@@ -94,3 +96,5 @@ def main() -> None:
         app(prog_name="dianji")
     except Problem as problem:
         sys.exit(printable(problem.detail))
+    finally:
+        gc.freeze()  # or Python spends a quarter of a short command collecting at its exit
