@@ -7,8 +7,9 @@ INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --progress-
 run: .venv/.run
 	$(BIN)/dianji serve $(ARGS)
 
+# Model downloads run at a low priority, and would starve beside tests at the usual one.
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+	nice -n 10 $(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check

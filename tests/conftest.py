@@ -1,20 +1,28 @@
+import gc
 import logging
 import os
 import re
 import secrets
 import shutil
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import hypothesis
 import pytest
+from argon2 import PasswordHasher, profiles
 from sqlalchemy import NullPool, create_engine, make_url
 
+from dianji.accounts import passwords
+from dianji.core import database
 from dianji.core.clock import Clock
 from dianji.core.settings import Settings
 from dianji.core.upgrade import open_database
 from tests.support.process import Installation
 from tests.support.scripted_model import ScriptedModel
 from tests.support.server import MovableClock, Server
+
+# With this set, each process that a test starts would compile Dianji anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -34,6 +42,39 @@ def pytest_runtest_makereport(item):
     if skipped_for_absence and item.config.getoption("--no-absent"):
         report.outcome, report.longrepr = "failed", report.longrepr[2]
     return report
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Tests wait for a third of their time, so one worker to a core would leave cores idle."""
+    cores = os.cpu_count() or 1
+    return cores + min(cores, 2)
+
+
+def pytest_collection_finish():
+    # Otherwise the collector keeps walking through all that has been imported.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+class _CompiledStatements(dict):
+    """A cache for all engines. SQLAlchemy's keys begin with a dialect, and each has its own."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _cheap_servers():
+    """Servers in this process hash cheaply and compile SQL once. An `installation` does neither."""
+    sharing = partial(create_engine, execution_options={"compiled_cache": _CompiledStatements()})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "create_engine", sharing)
+        patch.setattr(passwords, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+        yield
 
 
 @pytest.fixture(autouse=True)

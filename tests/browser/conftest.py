@@ -14,10 +14,11 @@ def database_url():
     """A browser cannot tell the databases apart, so SQLite alone serves."""
 
 
-# No wider than a module: Playwright keeps an event loop running, which async tests cannot share.
-@pytest.fixture(scope="module")
+# No wider than this folder: Playwright keeps an event loop running, which async tests cannot share.
+@pytest.fixture(scope="package")
 def browser():
-    chromium = shutil.which("chromium")
+    # The shell is the same engine without the browser's own window, which each context would build.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if not chromium:
         pytest.skip("Chromium is not installed")
     arguments = ["--no-proxy-server", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"]

@@ -12,10 +12,11 @@ LONG_AGO = datetime(2024, 3, 1, 12, tzinfo=UTC)
 
 def eventually(check, seconds=15):
     """The first true result of `check`."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := check()):
-        assert time.monotonic() < deadline, f"Still {result!r} after {seconds} s"
-        time.sleep(0.01)
+        waited = time.monotonic() - start
+        assert waited < seconds, f"Still {result!r} after {seconds} s"
+        time.sleep(min(0.01 + waited / 5, 0.1))  # asking takes time from what is waited for
     return result
 
 
