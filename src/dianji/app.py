@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from fastapi import Depends, FastAPI
@@ -40,6 +40,9 @@ from dianji.memory import indexing
 from dianji.memory import routes as memory_routes
 from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
+from dianji.outreach.push import deliveries
+from dianji.outreach.push import routes as push_routes
+from dianji.outreach.push.courier import Courier
 from dianji.pictures import routes as picture_routes
 from dianji.pictures import uploads
 from dianji.providers import local_routes, server_routes
@@ -80,6 +83,7 @@ ROUTERS = (
     model_routes.router,
     local_routes.router,
     server_routes.router,
+    push_routes.router,
 )
 STREAMED = re.compile(f"{transfer_routes.STREAMED.pattern}|{picture_routes.STREAMED.pattern}")
 
@@ -127,6 +131,9 @@ def build_app(
     worker.handle(REFLECTION_JOB, Reflector(settings, models, recaller).run)
     worker.handle(trash.JOB, Emptying(indexes).run)
     worker.handle(uploads.JOB, uploads.erase_unused)
+    courier = Courier(settings, database, vault, guard, lambda: lan.url)
+    worker.handle(replies.PUSH_JOB, deliveries.share_out)
+    worker.handle(deliveries.JOB, partial(deliveries.send, courier))
 
     @asynccontextmanager
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:
@@ -147,7 +154,7 @@ def build_app(
             await asyncio.to_thread(built_in.close)
 
     http = _routes(lifespan=lifespan)
-    provide(http, settings, database, vault, callers, feed, guard, lan)
+    provide(http, settings, database, vault, callers, feed, guard, lan, courier)
     provide(http, choices, downloads, trials, indexes, recaller, asking)
     # The last one added is the first that a request meets.
     http.add_middleware(JsonLimits, streamed=STREAMED)

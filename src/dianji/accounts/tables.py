@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, Index, LargeBinary, String, Table, false
+from sqlalchemy import Boolean, Column, ForeignKey, Index, LargeBinary, String, Table, false
 
 from dianji.core.columns import Id, Moment, belongs_to, metadata
 
@@ -33,6 +33,25 @@ credentials = Table(
     Column("expires_at", Moment),
     Column("name", String, nullable=False, server_default=""),
     Column("last_used_at", Moment),
+)
+
+# Where pushes go. It stands here so that a reply can tell cheaply that there is nowhere.
+push_channels = Table(
+    "push_channels",
+    metadata,
+    Column("id", Id, primary_key=True),
+    belongs_to("account_id", "accounts.id", index=True),
+    Column("kind", String, nullable=False),
+    # A browser's subscription ends with its sign-in.
+    Column("device", LargeBinary, ForeignKey("credentials.hash", ondelete="CASCADE"), unique=True),
+    Column("previews", Boolean, nullable=False),
+    Column("origin", String),  # where the app was open when the channel was added or last tested
+    Column("created_at", Moment, nullable=False),
+    Column("sent_at", Moment),
+    Column("failed_at", Moment),
+    Column("failure", String),  # a code
+    Column("not_before", Moment),  # as the service asked
+    sqlite_autoincrement=True,
 )
 
 sign_in_attempts = Table(

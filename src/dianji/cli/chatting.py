@@ -73,6 +73,7 @@ def _exchange(
                 elif event.event == "message" and data["message"]["reply_id"] == ours:
                     bubbles[data["message"]["id"]] = printable(data["message"]["text"])
                     show(bubbles[data["message"]["id"]])
+                    api.post(f"{path}/read", order=data["message"]["order"])  # or it is pushed
                 elif (
                     event.event == "reply" and data["reply"]["id"] == ours and _ended(data["reply"])
                 ):

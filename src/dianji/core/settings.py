@@ -21,6 +21,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from dianji.core.errors import Invalid
 
 PREFIX = "DIANJI_"
+ORIGIN = r"https?://[A-Za-z0-9_.:\[\]-]{1,200}"
 
 
 def _split(value: object) -> object:
@@ -46,6 +47,7 @@ class Settings(BaseSettings):
     reranker: Literal["default", "none"] = "default"
     allowed_hosts: Names = frozenset()
     allowed_origins: Names = frozenset()
+    public_url: str | None = Field(None, pattern=rf"^{ORIGIN}/?$")
     calls_per_minute: NonNegativeInt = 20
     calls_per_day: NonNegativeInt = 400
     server_calls_per_day: NonNegativeInt = 1500

@@ -163,7 +163,7 @@ def classify(
         retry_after = delay[1].decode()
     return ProviderFailure(
         code,
-        _seconds(retry_after) if code == "busy" else None,
+        seconds_to_wait(retry_after) if code == "busy" else None,
         with_pictures=_with_pictures(code, status, message),
     )
 
@@ -228,7 +228,7 @@ def _fields(node: object, name: str = "message", depth: int = 4) -> Iterator[tup
             yield from _fields(child, name, depth - 1)
 
 
-def _seconds(retry_after: str | None) -> float | None:
+def seconds_to_wait(retry_after: str | None) -> float | None:
     if retry_after is None:
         return None
     try:

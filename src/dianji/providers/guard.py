@@ -48,6 +48,7 @@ class Reach:
     trusted: bool
     allowed_hosts: frozenset[str] = frozenset()
     proxy: str | None = field(default=None, repr=False)
+    presets: frozenset[str] = PRESET_HOSTS  # open to every account, over HTTPS
 
 
 async def _resolve(host: str) -> list[str]:
@@ -81,7 +82,7 @@ class Guard:
         """Judge a URL ahead of connecting, and say whether it goes through the proxy."""
         _admit(url, reach)
         host, port = host_of(url), port_of(url)
-        if reach.proxy and host in PRESET_HOSTS:
+        if reach.proxy and host in reach.presets:
             # Where a provider is blocked, the local DNS may well lie about it.
             return True
         addresses: list[Address] = []
@@ -131,7 +132,7 @@ def _admit(url: httpx2.URL, reach: Reach) -> None:
     if url.scheme not in ("http", "https") or url.userinfo:
         raise ProviderFailure("bad_address")
     host, port = host_of(url), port_of(url)
-    preset = host in PRESET_HOSTS and (url.scheme, port) == ("https", 443)
+    preset = host in reach.presets and (url.scheme, port) == ("https", 443)
     if host in _METADATA_NAMES or not (preset or _may_be_private(host, port, reach)):
         raise ProviderFailure("address_refused")
 

@@ -7,12 +7,13 @@ What it writes first answers nothing, is stored done, and stands outside that li
 """
 
 from dataclasses import dataclass, fields, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
 from dianji.accounts import calls
+from dianji.accounts.tables import push_channels
 from dianji.chat import answering, descriptions, messages
 from dianji.companions.companions import Companion
 from dianji.core import events, jobs
@@ -26,6 +27,7 @@ from dianji.replies.tables import replies
 
 JOB = "reply"
 PUSH_JOB = "push"
+TIME_TO_READ = timedelta(seconds=3)  # for a device that shows the chat to say so
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ _LAST_TWO = (
     .where(replies.c.companion_id == bindparam("companion"), ~replies.c.writes_first)
     .order_by(replies.c.id.desc())
     .limit(2)
+)
+_A_CHANNEL = (
+    select(push_channels.c.id).where(push_channels.c.account_id == bindparam("account")).limit(1)
 )
 
 
@@ -139,13 +144,16 @@ def add_sticker(db: Db, companion: Companion, reply: Reply, name: str) -> int | 
 
 
 def push(db: Db, companion: Companion) -> None:
-    jobs.put(db, PUSH_JOB, companion.account_id, companion.id, db.now)
+    if db.scalar(_A_CHANNEL, {"account": companion.account_id}):
+        jobs.put(db, PUSH_JOB, companion.account_id, companion.id, db.now + TIME_TO_READ)
 
 
 def end(
     db: Db, companion: Companion, reply: Reply, state: State, problem: Notice | None = None
 ) -> None:
     """End a reply and its job, and let the one behind it go."""
+    if state == "done" or (state == "incomplete" and problem):  # not when the user stopped it
+        push(db, companion)
     is_empty_retry = reply.version > 1 and state in ("failed", "stopped")
     if is_empty_retry and (seqs := answering.bring_back(db, companion, reply.id)):
         settling.after_messages(db, companion, seqs)

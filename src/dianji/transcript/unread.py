@@ -25,11 +25,18 @@ _LATEST = (
 
 
 def count(db: Db, companion_id: int) -> int:
-    """Whoever writes has read what came before, and an import is never news."""
+    return sum(not is_read for _, is_read in unanswered(db, companion_id))
+
+
+def unanswered(db: Db, companion_id: int) -> list[tuple[int, bool]]:
+    """The seqs of the bubbles since the user last wrote, newest first, and whether each is read.
+
+    Whoever writes has read what came before, and an import is never news.
+    """
     mark = _mark(db, companion_id)
     live = (row for row in db.execute(_LATEST, {"companion": companion_id}).all() if not row.batch)
     answers = takewhile(lambda row: row.role == "companion", live)
-    return sum(mark is None or (row.at, row.seq) > mark for row in answers)
+    return [(row.seq, mark is not None and (row.at, row.seq) <= mark) for row in answers]
 
 
 def read_up_to(db: Db, companion: Companion, position: Position) -> None:

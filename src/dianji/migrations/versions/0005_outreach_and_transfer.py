@@ -31,6 +31,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "push_addresses",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "push_trials",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_push_trials_account_id"), "push_trials", ["account_id"])
+    op.create_table(
         "salts",
         sa.Column("number", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -70,6 +85,26 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "push_channels",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("device", sa.LargeBinary(), nullable=True),
+        sa.Column("previews", sa.Boolean(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=True),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("sent_at", sa.BigInteger(), nullable=True),
+        sa.Column("failed_at", sa.BigInteger(), nullable=True),
+        sa.Column("failure", sa.String(), nullable=True),
+        sa.Column("not_before", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["device"], ["credentials.hash"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("device"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_push_channels_account_id"), "push_channels", ["account_id"])
+    op.create_table(
         "lore_editions",
         sa.Column("number", Id, nullable=False),
         sa.Column("entry_seq", Id, nullable=False),
@@ -78,6 +113,23 @@ def upgrade() -> None:
         sa.UniqueConstraint("entry_seq"),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "push_deliveries",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("channel_id", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("told", sa.BigInteger(), nullable=False),
+        sa.Column("wanted", sa.BigInteger(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("failed_at", sa.BigInteger(), nullable=True),
+        sa.Column("failure", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["channel_id"], ["push_channels.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("channel_id", "companion_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_push_deliveries_companion_id"), "push_deliveries", ["companion_id"])
     op.add_column("accounts", sa.Column("hushed_until", sa.BigInteger(), nullable=True))
     op.add_column(
         "replies",
@@ -86,3 +138,4 @@ def upgrade() -> None:
     erase_with("cards", "number", "card_words")
     erase_with("lore_editions", "number", "lore_words")
     erase_with("lorebooks", "number", "lorebook_words")
+    erase_with("push_channels", "id", "push_addresses")

@@ -1,0 +1,1 @@
+"""Telling a closed phone that a companion has written."""

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.support.push_services import Channels, PushServices
+
+
+@pytest.fixture
+def services(clock):
+    with PushServices(clock) as running:
+        yield running
+
+
+@pytest.fixture
+def server(services, start_server):
+    return start_server(guard=services.guard)
+
+
+@pytest.fixture
+def channels(phone, services):
+    return Channels(phone, services)
