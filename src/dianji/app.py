@@ -16,6 +16,7 @@ from dianji.accounts import routes as account_routes
 from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.chat import messages
 from dianji.companions import routes as companion_routes
+from dianji.companions.lore import routes as lore_routes
 from dianji.core import health, pages, queries
 from dianji.core.background import in_background
 from dianji.core.body_limits import JsonLimits
@@ -78,6 +79,7 @@ ROUTERS = (
     index_routes.router,
     transfer_routes.router,
     companion_routes.router,
+    lore_routes.router,
     account_routes.router,
     welcome_routes.router,
     model_routes.router,

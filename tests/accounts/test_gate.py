@@ -45,6 +45,7 @@ def test_another_accounts_companion_looks_like_a_missing_one(server, phone):
     bodies = {
         "/messages": {"text": "hi"},
         "/recall": {"text": "hi"},
+        "/lore/try": {"text": "hi"},
         "/forget": {"text": "hi"},
         "/facts": {"subject": "user", "attribute": "home", "value": "Oslo"},
         "/experiences": {"text": "hi"},

@@ -32,6 +32,7 @@ class Prompt:
 
     system: str
     turns: tuple[Turn, ...]
+    passing: int = 1  # how many of the last turns the next prompt will not repeat
 
     @property
     def has_pictures(self) -> bool:

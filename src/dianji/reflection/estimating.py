@@ -11,6 +11,7 @@ from dianji.chat.messages import Position
 from dianji.chat.tables import messages as message_rows
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
+from dianji.core.tokens import FRAMING_TOKENS, tokens
 from dianji.memory.tables import things
 from dianji.reflection import sittings
 from dianji.reflection.schemas import Estimate
@@ -18,7 +19,6 @@ from dianji.reflection.showing import FRAME_TOKENS, Frame
 from dianji.reflection.sittings import BEGINNING, IS_MARKED, UNMARKED, Sitting
 from dianji.reflection.tables import reflected
 from dianji.reflection.wording import language_of
-from dianji.replies.budget import FRAMING_TOKENS, tokens
 
 SAMPLES, SAMPLE_MESSAGES = 24, 200
 # Assumed: a diary entry and a line or two, of which one becomes a known thing.

@@ -10,6 +10,7 @@ from dianji.companions import companions
 from dianji.companions.companions import Companion
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
+from dianji.core.tokens import tokens
 from dianji.core.words import SITTING_GAP
 from dianji.memory import core_memory, things
 from dianji.memory.learning import spent_among
@@ -19,7 +20,7 @@ from dianji.providers.prompts import Prompt
 from dianji.recall.query import Query
 from dianji.reflection.sittings import Sitting
 from dianji.reflection.wording import CUT, INSTRUCTIONS, Cast
-from dianji.replies.budget import shorten, tokens
+from dianji.replies.budget import shorten
 
 FRAME_TOKENS = 30  # the tags and the dates
 
@@ -40,7 +41,8 @@ class Frame:
     @classmethod
     def of(cls, account: Account, companion: Companion, budget: int, halvings: int = 0) -> "Frame":
         budget = min(budget, _MOST_TOKENS)
-        persona = shorten(companion.persona.strip(), min(_PERSONA_TOKENS, budget // 12), CUT)
+        persona = companion.macros(companion.persona).strip()
+        persona = shorten(persona, min(_PERSONA_TOKENS, budget // 12), CUT)
         cast = Cast(companion.name, persona, user_name(account, companion), account.zone)
         fixed = max(tokens(cast.system(language)) for language in INSTRUCTIONS) + FRAME_TOKENS
         room = max(budget - fixed, 0) >> halvings

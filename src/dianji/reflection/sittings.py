@@ -20,13 +20,14 @@ from dianji.chat.messages import (
 )
 from dianji.chat.tables import messages
 from dianji.core.database import Db
+from dianji.core.tokens import tokens
 from dianji.core.words import SITTING_GAP
 from dianji.memory.learning import spent_among
 from dianji.recall import cues, lexicon
 from dianji.recall.terms import fold
 from dianji.reflection.tables import reflected
 from dianji.reflection.wording import CUT, Cast
-from dianji.replies.budget import shorten, tokens
+from dianji.replies.budget import shorten
 
 BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
 MOST_MESSAGES = 200  # in one call

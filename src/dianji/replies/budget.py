@@ -1,13 +1,8 @@
-"""Counting tokens, and cutting text to a count."""
+"""Cutting text to a count of tokens."""
 
 from collections.abc import Sequence
 
-BYTES_PER_TOKEN = 4
-FRAMING_TOKENS = 4  # a chat template's own marks around each message
-
-
-def tokens(text: str) -> int:
-    return -(-len(text.encode()) // BYTES_PER_TOKEN) + FRAMING_TOKENS
+from dianji.core.tokens import BYTES_PER_TOKEN, FRAMING_TOKENS, tokens
 
 
 def ratio(reported: int, estimated: int) -> float:

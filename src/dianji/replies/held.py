@@ -13,6 +13,7 @@ class Held(BaseModel):
     core: list[int] = []
     things: list[int] = []
     marked: list[int] = []  # shown as markers in recent replies
+    lore: list[int] = []
     tokens: int | None = None
     reason: Reason | None = None  # if the companion wrote first
 

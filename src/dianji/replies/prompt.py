@@ -1,7 +1,8 @@
 """Builds a prompt within its budget: what never changes first, and what always does last."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
+from operator import eq
 
 from dianji.accounts.accounts import Account
 from dianji.chat.messages import Message, Position
@@ -9,6 +10,7 @@ from dianji.companions.companions import Companion
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
+from dianji.core.tokens import tokens
 from dianji.core.words import SITTING_GAP
 from dianji.look import look
 from dianji.memory import core_memory
@@ -19,7 +21,7 @@ from dianji.pictures import pictures, stickers
 from dianji.providers.prompts import Image, Prompt, Turn
 from dianji.recall.query import Query
 from dianji.replies import budget, occasions, recent, recollection
-from dianji.replies.budget import tokens
+from dianji.replies.character import Character
 from dianji.replies.held import Held
 from dianji.replies.notices import notice
 from dianji.replies.occasions import Occasion
@@ -63,8 +65,11 @@ class Built:
 def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     account, companion, wording = scene.account, scene.companion, shape.wording
     cast = _cast(db, scene, shape)
-    instructions = wording.system(cast)
-    room = _room(shape, tokens(instructions) + wording.frame_tokens + tokens(cast.status), account)
+    spare = int(shape.budget / shape.ratio) - tokens(wording.system(cast)) - wording.frame_tokens
+    character = Character(db, companion, shape.language, spare if shape.has_notes else None)
+    cast = replace(cast, persona=character.persona(), intro=character.intro)
+    fixed = tokens(wording.system(cast)) + wording.frame_tokens + character.reserved
+    room = _room(shape, fixed + tokens(cast.status), account)
     # These shares are set aside whether used or not, so that they never move the window.
     core_room = min(core_memory.CAP, room // 5) if shape.has_core else 0
     recall_room = min(QUOTE_TOKENS + THING_TOKENS, room // 3)
@@ -81,6 +86,11 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     said = list(filter(None, budget.share(whole, room, CUT[shape.language])))
     room -= sum(map(tokens, said))
     latest = recent.read(db, companion.id, scene.awaiting, shape, cast, room)
+    left = room - sum(tokens(each.text) for each in latest.turns)
+    cast = replace(cast, persona=character.persona(left))
+    chat = [*latest.messages, *scene.awaiting]
+    notes = character.notes(chat, len(scene.awaiting), occasion.text if occasion else "", cast.now)
+    instructions = wording.system(cast) + notes.text
     core = Core([], [], is_rewritten=False)
     if core_room and shape.hits:
         core = core_memory.for_prompt(db, companion.id, core_room, may_change=bool(latest.moved_to))
@@ -92,10 +102,12 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
 
     last_at = latest.messages[-1].at if latest.messages else None
     ending = wording.ending(cast, last_at, found.quotes, "\n\n".join(said), found.known)
-    *turns, last = _alternating([*latest.turns, *ending.turns], wording.opening)
+    plain = _alternating([*latest.turns, *ending.turns], wording.opening)
+    *turns, last = _alternating(notes.among(plain), wording.opening)
+    passing = 1 + len(turns) - sum(takewhile(bool, map(eq, turns, plain)))
     shown = [seq for seq in sent if seq in images]
     last = replace(last, pictures=tuple(Image(*images[seq]) for seq in shown))
-    prompt = Prompt(ending.system, (*turns, last))
+    prompt = Prompt(ending.system, (*turns, last), passing)
 
     known = [each.thing for each in found.known]
     recalled = [Message(q.seq, "", q.role, q.at, None, q.text) for q in sorted(found.quotes)]
@@ -104,11 +116,12 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
         recalled += occasion.messages
         known += filter(None, [occasion.thing])
     held = Held(
-        recent=[each.seq for each in (*latest.messages, *scene.awaiting)],
+        recent=[each.seq for each in chat],
         recalled=list(dict.fromkeys(each.seq for each in recalled)),
         core=[each.seq for each in core.facts],
         things=list(dict.fromkeys(each.seq for each in known)),
         marked=[each.seq for each in latest.marked],
+        lore=notes.lore,
         tokens=_tokens(prompt),
         reason=occasion.reason if occasion else None,
     )
@@ -122,7 +135,7 @@ def _cast(db: Db, scene: Scene, shape: Shape) -> Cast:
     can_send = stickers.of_account(db, account.id) if shape.wording.asks_for_markers else []
     return Cast(
         companion.name,
-        companion.persona,
+        "",
         user_name(account, companion),
         db.now.astimezone(account.zone),
         about_user=companion.about_me,

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from dianji.chat import messages
 from dianji.chat.messages import Message, Position
 from dianji.core.database import Db
+from dianji.core.tokens import tokens
 from dianji.core.words import SITTING_GAP
 from dianji.memory.things import Thing
 from dianji.providers.prompts import Turn
 from dianji.replies import marking, window
-from dianji.replies.budget import tokens
 from dianji.replies.shapes import Shape
 from dianji.replies.wording import Cast, as_data
 

@@ -6,13 +6,13 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from dianji.chat.messages import Message
+from dianji.core.tokens import tokens
 from dianji.memory import indexing
 from dianji.memory.core_memory import Core
 from dianji.memory.recalling import Asked
 from dianji.memory.things import Thing
 from dianji.recall.excerpt import excerpt
 from dianji.recall.query import Query
-from dianji.replies.budget import tokens
 from dianji.replies.shapes import Shape
 from dianji.replies.wording import Cast, Known, Quote
 

@@ -4,6 +4,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from dianji.chat.schemas import Caption, MessageId, MessageView
+from dianji.companions.lore.schemas import LoreLine
 from dianji.core.schemas import Body, Notice, View
 from dianji.memory.views import ThingView
 from dianji.replies.occasions import OccasionKind
@@ -77,6 +78,7 @@ class Why(View):
     core: list[ThingView]
     things: list[ThingView] = Field(description="Recalled, or newer than core memory.")
     recalled: list[MessageView]
+    lore: list[LoreLine]
     recent: int = Field(description="How many of the latest messages were in view.")
     gone: int = Field(description="How much of it has been trashed or erased since.")
     remembered: list[ThingView] = Field(description="What the reply's markers wrote.")

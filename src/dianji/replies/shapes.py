@@ -24,6 +24,7 @@ class Shape:
     recalls_recent: bool = False
     # It also reads out whatever it is shown, so it gets facts only when they are recalled.
     has_core: bool = True
+    has_notes: bool = True  # and likewise no lore, and of a card only the description
     sees: bool = False
 
 
@@ -50,4 +51,5 @@ def shape_for(chosen: Chosen, language: Language) -> Shape:
         hits_with_neighbours=0,
         recalls_recent=True,
         has_core=False,
+        has_notes=False,
     )

@@ -2,6 +2,7 @@
 
 from dianji.chat import answering, messages
 from dianji.chat.schemas import MessageView
+from dianji.companions.lore import editing
 from dianji.core.database import Db
 from dianji.core.errors import NotFound
 from dianji.core.words import Language
@@ -24,6 +25,7 @@ def explain(db: Db, language: Language, companion_id: int, reply_id: int) -> Why
     thing_seqs = {*held.core, *held.things, *about_thing}
     said, known = messages.by_seq(db, message_seqs), things.by_seq(db, thing_seqs)
     known = {seq: each for seq, each in known.items() if not each.hidden}
+    lore = editing.lines(db, companion_id, held.lore)
     marked = marking.surviving(db, answering.bubbles(db, reply_id))
 
     def shown(seqs: list[int]) -> list[ThingView]:
@@ -42,8 +44,14 @@ def explain(db: Db, language: Language, companion_id: int, reply_id: int) -> Why
         core=shown(held.core),
         things=shown([seq for seq in held.things if seq not in about_thing]),
         recalled=quoted([seq for seq in held.recalled if seq not in about_message]),
+        lore=lore,
         recent=len(held.recent),
-        gone=len(message_seqs) + len(thing_seqs) - len(said) - len(known),
+        gone=len(message_seqs)
+        + len(thing_seqs)
+        - len(said)
+        - len(known)
+        + len(held.lore)
+        - len(lore),
         remembered=presenting.views(db, language, [t for each in marked.values() for t in each]),
         estimated_tokens=held.tokens,
         **record,

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, select
 from dianji.chat import history
 from dianji.chat.messages import Message, Position
 from dianji.core.database import Db
-from dianji.replies.budget import BYTES_PER_TOKEN
+from dianji.core.tokens import BYTES_PER_TOKEN
 from dianji.replies.tables import windows
 
 BEGINNING = Position(datetime(1, 1, 1, tzinfo=UTC), 0)

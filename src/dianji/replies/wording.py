@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Protocol
 
 from dianji.chat.messages import Message
+from dianji.companions.macros import ORIGINAL
 from dianji.companions.schemas import Manner
 from dianji.core.words import SITTING_GAP, Language, Role
 from dianji.memory import marks
@@ -38,6 +39,7 @@ class Cast:
     core: tuple[Known, ...] = ()
     pictures: int = 0  # how many come with the newest message
     is_blind: bool = False  # to one that was sent
+    intro: str = ""  # a card's, in place of our first sentence
 
 
 class Quote(NamedTuple):
@@ -141,9 +143,10 @@ class Full:
 
     def system(self, cast: Cast) -> str:
         about = cast.about_user and self._say["about"].format(text=cast.about_user)
-        text = self._system.format(
-            name=cast.name,
-            user=self._user(cast),
+        intro, rules = self._system.split("\n\n", 1)
+        intro = intro.format(name=cast.name, user=self._user(cast))
+        text = (cast.intro or ORIGINAL).replace(ORIGINAL, intro, 1) + "\n\n"
+        text += rules.format(
             persona="\n\n".join(filter(None, (cast.persona.strip(), about))),
             manner=MANNERS[cast.manner][self._language],
         )
@@ -184,7 +187,7 @@ class Full:
     ) -> Prompt:
         lines = [self._say["now"].format(now=self._time(cast, cast.now))]
         if last_at and cast.now - last_at > SITTING_GAP:
-            lines.append(self._say["gap"].format(gap=self._span(cast.now - last_at)))
+            lines.append(self._say["gap"].format(gap=self.span(cast.now - last_at)))
         if cast.status:
             lines.append(self._say["status"].format(text=as_data(cast.status)))
         if cast.pictures or cast.is_blind:
@@ -212,7 +215,7 @@ class Full:
         local = at.astimezone(cast.now.tzinfo)
         return f"{self._day(local)} {local:%H:%M}"
 
-    def _span(self, span: timedelta) -> str:
+    def span(self, span: timedelta) -> str:
         minutes = span // timedelta(minutes=1)
         if minutes < 120:
             return self._say["minutes"].format(n=minutes)

@@ -1037,6 +1037,68 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/companions/{slug}/lore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Lore
+         * @description Each word of `q` must occur in an entry's label, keys or content.
+         */
+        get: operations["list_lore_api_companions__slug__lore_get"];
+        put?: never;
+        /** Add Lore */
+        post: operations["add_lore_api_companions__slug__lore_post"];
+        /** Erase All Lore */
+        delete: operations["erase_all_lore_api_companions__slug__lore_delete"];
+        options?: never;
+        head?: never;
+        /** Change Book */
+        patch: operations["change_book_api_companions__slug__lore_patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/lore/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Lore
+         * @description Which entries this text would call up, if it were the whole chat.
+         */
+        post: operations["try_lore_api_companions__slug__lore_try_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/lore/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Lore */
+        get: operations["read_lore_api_companions__slug__lore__id__get"];
+        put?: never;
+        post?: never;
+        /** Erase Lore */
+        delete: operations["erase_lore_api_companions__slug__lore__id__delete"];
+        options?: never;
+        head?: never;
+        /** Change Lore */
+        patch: operations["change_lore_api_companions__slug__lore__id__patch"];
+        trace?: never;
+    };
     "/api/sign-in": {
         parameters: {
             query?: never;
@@ -1697,6 +1759,27 @@ export interface components {
             /** Reflects */
             reflects: boolean;
         };
+        /** BookChange */
+        BookChange: {
+            /** Scan Depth */
+            scan_depth?: number | null;
+            /**
+             * Token Budget
+             * @description 0 is automatic.
+             */
+            token_budget?: number | null;
+            /** Recursive */
+            recursive?: boolean | null;
+        };
+        /** BookView */
+        BookView: {
+            /** Scan Depth */
+            scan_depth: number;
+            /** Token Budget */
+            token_budget: number | null;
+            /** Recursive */
+            recursive: boolean;
+        };
         /** BubbleView */
         BubbleView: {
             /** Id */
@@ -2353,6 +2436,38 @@ export interface components {
              */
             at: string;
         };
+        /** FiredLore */
+        FiredLore: {
+            /** Id */
+            id: number;
+            /** Label */
+            label: string;
+            /** Keys */
+            keys: string[];
+            /** Excerpt */
+            excerpt: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Constant */
+            constant: boolean;
+            /**
+             * Key
+             * @description The one that occurred. Empty for a constant.
+             */
+            key: string;
+            /**
+             * By Lore
+             * @description Whether another entry called it up.
+             */
+            by_lore: boolean;
+            /** Chance */
+            chance: number;
+            /**
+             * Fits
+             * @description False if the book's own budget leaves it out.
+             */
+            fits: boolean;
+        };
         /** Forget */
         Forget: {
             /**
@@ -2697,6 +2812,129 @@ export interface components {
             status?: string | null;
             /** Kaomoji */
             kaomoji?: string[] | null;
+        };
+        /**
+         * LoreChange
+         * @description Only what is sent changes.
+         */
+        LoreChange: {
+            /**
+             * Label
+             * @description For you. It is never sent.
+             */
+            label?: string | null;
+            /** Content */
+            content?: string | null;
+            /**
+             * Keys
+             * @description Words, or /pattern/flags. Any one calls it up.
+             */
+            keys?: string[] | null;
+            /** Secondary Keys */
+            secondary_keys?: string[] | null;
+            /**
+             * Logic
+             * @description How many of the secondary keys must occur.
+             */
+            logic?: ("any" | "not_all" | "none" | "all") | null;
+            /** Enabled */
+            enabled?: boolean | null;
+            /** Constant */
+            constant?: boolean | null;
+            /** Order */
+            order?: number | null;
+            /** Position */
+            position?: ("before_character" | "after_character" | "before_note" | "after_note" | "in_chat" | "before_examples" | "after_examples") | null;
+            /** Depth */
+            depth?: number | null;
+            /**
+             * Scan Depth
+             * @description Null is the book's.
+             */
+            scan_depth?: number | null;
+            /** Case Sensitive */
+            case_sensitive?: boolean | null;
+            /** Whole Words */
+            whole_words?: boolean | null;
+            /** Chance */
+            chance?: number | null;
+        };
+        /** LoreLine */
+        LoreLine: {
+            /** Id */
+            id: number;
+            /** Label */
+            label: string;
+            /** Keys */
+            keys: string[];
+            /** Excerpt */
+            excerpt: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Constant */
+            constant: boolean;
+        };
+        /** LorePage */
+        LorePage: {
+            /** Items */
+            items: components["schemas"]["LoreLine"][];
+            /** Next */
+            next: string | null;
+            /**
+             * Total
+             * @description How many match.
+             */
+            total: number;
+            book: components["schemas"]["BookView"];
+        };
+        /** LoreView */
+        LoreView: {
+            /** Id */
+            id: number;
+            /** Label */
+            label: string;
+            /** Keys */
+            keys: string[];
+            /** Excerpt */
+            excerpt: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Constant */
+            constant: boolean;
+            /**
+             * Content
+             * @description With any decorator lines, which outrank the fields.
+             */
+            content: string;
+            /** Secondary Keys */
+            secondary_keys: string[];
+            /**
+             * Logic
+             * @enum {string}
+             */
+            logic: "any" | "not_all" | "none" | "all";
+            /** Order */
+            order: number;
+            /**
+             * Position
+             * @enum {string}
+             */
+            position: "before_character" | "after_character" | "before_note" | "after_note" | "in_chat" | "before_examples" | "after_examples";
+            /** Depth */
+            depth: number;
+            /** Scan Depth */
+            scan_depth: number | null;
+            /** Case Sensitive */
+            case_sensitive: boolean;
+            /** Whole Words */
+            whole_words: boolean;
+            /** Chance */
+            chance: number;
+            /**
+             * Broken Keys
+             * @description Patterns that can never match.
+             */
+            broken_keys: string[];
         };
         /** MadeToken */
         MadeToken: {
@@ -3634,6 +3872,30 @@ export interface components {
              */
             erased_at: string;
         };
+        /** Trial */
+        Trial: {
+            /** Text */
+            text: string;
+            /**
+             * Recursive
+             * @description False leaves out what only other entries call up.
+             * @default true
+             */
+            recursive?: boolean;
+        };
+        /** Tried */
+        Tried: {
+            /**
+             * Items
+             * @description In their order.
+             */
+            items: components["schemas"]["FiredLore"][];
+            /**
+             * Slow Keys
+             * @description Patterns that ran out of time.
+             */
+            slow_keys: string[];
+        };
         /** UploadedPicture */
         UploadedPicture: {
             /** Id */
@@ -3659,6 +3921,8 @@ export interface components {
             things: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
             /** Recalled */
             recalled: components["schemas"]["MessageView"][];
+            /** Lore */
+            lore: components["schemas"]["LoreLine"][];
             /**
              * Recent
              * @description How many of the latest messages were in view.
@@ -6387,6 +6651,273 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CompanionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_lore_api_companions__slug__lore_get: {
+        parameters: {
+            query?: {
+                q?: string;
+                cursor?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LorePage"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_lore_api_companions__slug__lore_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LoreChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoreView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_all_lore_api_companions__slug__lore_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_book_api_companions__slug__lore_patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BookChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BookView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    try_lore_api_companions__slug__lore_try_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Trial"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tried"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_lore_api_companions__slug__lore__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoreView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_lore_api_companions__slug__lore__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_lore_api_companions__slug__lore__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LoreChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoreView"];
                 };
             };
             /** @description Problem details */

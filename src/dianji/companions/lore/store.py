@@ -47,8 +47,12 @@ def entries(db: Db, companion_id: int, *which: ColumnElement[bool]) -> dict[int,
     return {seq: Stored(id, **json.loads(content)) for seq, id, content in rows}
 
 
-def by_seq(db: Db, companion_id: int, seqs: Collection[int]) -> dict[int, Stored]:
-    return entries(db, companion_id, lore_entries.c.seq.in_(seqs)) if seqs else {}
+def by_seq(db: Db, companion_id: int, some: Collection[int]) -> dict[int, Stored]:
+    return entries(db, companion_id, lore_entries.c.seq.in_(some)) if some else {}
+
+
+def seqs(db: Db, companion_id: int) -> Sequence[int]:
+    return db.scalars(select(lore_entries.c.seq).filter_by(companion_id=companion_id)).all()
 
 
 def named(db: Db, companion_id: int, id: int) -> tuple[int, Stored]:
@@ -93,9 +97,9 @@ def write(
     db.execute(delete(lore_editions).where(lore_editions.c.entry_seq.in_(written)))
     if added:
         rows = [{"companion_id": companion.id, "id": each.id} for each in added]
-        seqs = db.execute(insert(lore_entries).returning(*lore_entries.c["id", "seq"]), rows)
+        made = db.execute(insert(lore_entries).returning(*lore_entries.c["id", "seq"]), rows)
         by_id = {each.id: each for each in added}
-        written |= {row.seq: by_id[row.id] for row in seqs}
+        written |= {row.seq: by_id[row.id] for row in made}
     if written:
         editions = db.execute(
             insert(lore_editions).returning(*lore_editions.c["number", "entry_seq"]),

@@ -113,9 +113,10 @@ def chat_messages(
         return [*map(picture_part, turn.pictures), *words]
 
     messages = [{"role": turn.role, "content": said(turn)} for turn in prompt.turns]
-    if marked and len(messages) > 1:
+    if marked and len(messages) > prompt.passing:
         # The last turn holds the time and what was recalled, so it would never be read again.
-        messages[-2]["content"] = content(prompt.turns[-2].text, marked=True)
+        last = -1 - prompt.passing
+        messages[last]["content"] = content(prompt.turns[last].text, marked=True)
     return messages
 
 
