@@ -16,6 +16,7 @@ from dianji.accounts import routes as account_routes
 from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.chat import messages
 from dianji.companions import routes as companion_routes
+from dianji.companions.companions import CHECK_IN_JOB
 from dianji.companions.lore import routes as lore_routes
 from dianji.core import health, pages, queries
 from dianji.core.background import in_background
@@ -41,6 +42,9 @@ from dianji.memory import indexing
 from dianji.memory import routes as memory_routes
 from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
+from dianji.outreach.check_ins import routes as check_in_routes
+from dianji.outreach.check_ins.checking import Checker
+from dianji.outreach.opening import Opener
 from dianji.outreach.push import deliveries
 from dianji.outreach.push import routes as push_routes
 from dianji.outreach.push.courier import Courier
@@ -76,6 +80,7 @@ ROUTERS = (
     memory_routes.router,
     erasure_routes.router,
     reflection_routes.router,
+    check_in_routes.router,
     index_routes.router,
     transfer_routes.router,
     companion_routes.router,
@@ -131,6 +136,8 @@ def build_app(
     asking = Asking(settings, choices, feed)
     worker.handle(replies.JOB, Writer(settings, feed, models, downloads, recaller).run)
     worker.handle(REFLECTION_JOB, Reflector(settings, models, recaller).run)
+    opener = Opener(settings, models, recaller)
+    worker.handle(CHECK_IN_JOB, Checker(settings, opener).run)
     worker.handle(trash.JOB, Emptying(indexes).run)
     worker.handle(uploads.JOB, uploads.erase_unused)
     courier = Courier(settings, database, vault, guard, lambda: lan.url)

@@ -51,6 +51,7 @@ def test_another_accounts_companion_looks_like_a_missing_one(server, phone):
         "/experiences": {"text": "hi"},
         "/highlights": {"message": "1"},
         "/replies/{id}/choose": {"version": 1},
+        "/check-ins": {"frequency": "off"},
         "/read": {"order": "0000000000000001-000000000001"},
         "/relations": {"from": "1", "to": "2", "type": "causes"},
     }

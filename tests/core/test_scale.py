@@ -1,10 +1,13 @@
 """Counts the steps of SQLite's own machine, which no busy computer can change."""
 
+from datetime import timedelta
 from itertools import count
 
 import pytest
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine, event, insert
 
+from dianji.core import jobs
+from dianji.core.tables import jobs as job_rows
 from tests.support.phone import lines
 
 
@@ -49,3 +52,18 @@ def test_everyday_work_asks_no_more_of_the_database_in_a_long_chat(phone, steps)
         costs.append(next(steps) - before)
 
     assert costs[1] < 1.5 * costs[0], costs
+
+
+def test_finding_due_work_does_not_read_what_is_only_scheduled(server, phone, steps):
+    with server.database.write(1) as db:
+        later = {
+            "kind": "check_in",
+            "account_id": 1,
+            "attempts": 0,
+            "due_at": db.now + timedelta(1),
+        }
+        db.execute(insert(job_rows), [later | {"subject": n} for n in range(100, 10_100)])
+        before = next(steps)
+        assert jobs.next_due(db, ["check_in", "reply"], [1]) > db.now
+        assert jobs.claim(db, server.database, ["check_in", "reply"], [1], 256) == []
+        assert next(steps) - before < 20  # reading them all takes over 300

@@ -12,17 +12,19 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Row, Select, bindparam, delete, func, insert, select
 
+from dianji.accounts.hush import AFTER_ACTIVITY
 from dianji.accounts.tables import accounts
 from dianji.companions import macros
 from dianji.companions.macros import Macros
 from dianji.companions.schemas import SLUG, CompanionChange, Manner, NewCompanion, Script
 from dianji.companions.tables import companions, editions, lorebooks, words
-from dianji.core import events
+from dianji.core import events, jobs
 from dianji.core.database import Database, Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.errors import Conflict, NotFound
 from dianji.core.words import Language
 
+CHECK_IN_JOB = "check_in"
 # For {{user}}, until the user has given a name.
 _FRIEND: dict[Language, str] = {"en": "friend", "zh": "朋友"}
 
@@ -111,7 +113,13 @@ def create(
     _write_words(db, companion_id, own_words | {"greetings": list(greetings)})
     companion = by_slug(db, account_id, new.slug)
     events.publish(db, account_id, "companion", companion.id)
+    check_in_later(db, companion)
     return companion
+
+
+def check_in_later(db: Db, companion: Companion) -> None:
+    """Have its next check-in planned afresh. One that is being written is dropped."""
+    jobs.put(db, CHECK_IN_JOB, companion.account_id, companion.id, db.now + AFTER_ACTIVITY)
 
 
 def by_slug(db: Db, account_id: int, slug: str, *, trashed_too: bool = False) -> Companion:

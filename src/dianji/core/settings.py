@@ -51,6 +51,8 @@ class Settings(BaseSettings):
     calls_per_minute: NonNegativeInt = 20
     calls_per_day: NonNegativeInt = 400
     server_calls_per_day: NonNegativeInt = 1500
+    check_ins_per_companion: PositiveInt = 3
+    check_ins_per_account: PositiveInt = 5
     import_bytes: PositiveInt = 2 * 1024**3
 
     @model_validator(mode="after")

@@ -1,6 +1,6 @@
 """The parts of the look that the user typed. Replacing one erases it."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sqlalchemy import delete, insert, select
 
@@ -11,13 +11,23 @@ from dianji.look.tables import editions, words
 Part = Literal["status", "kaomoji"]
 
 
-def read(db: Db, account_id: int, name: Part) -> str | None:
-    text: str | None = db.scalar(
-        select(words.c.content)
-        .join(editions, editions.c.number == words.c.id)
+class Edition(NamedTuple):
+    number: int
+    text: str
+
+
+def edition(db: Db, account_id: int, name: Part) -> Edition | None:
+    row = db.execute(
+        select(editions.c.number, words.c.content)
+        .join_from(editions, words, editions.c.number == words.c.id)
         .where(editions.c.account_id == account_id, editions.c.name == name)
-    )
-    return text
+    ).first()
+    return Edition(*row) if row else None
+
+
+def read(db: Db, account_id: int, name: Part) -> str | None:
+    found = edition(db, account_id, name)
+    return found.text if found else None
 
 
 def write(db: Db, account_id: int, name: Part, text: str | None) -> None:
@@ -26,6 +36,6 @@ def write(db: Db, account_id: int, name: Part, text: str | None) -> None:
     db.execute(delete(editions).filter_by(account_id=account_id, name=name))
     scrub_afterwards(db)
     if text is not None:
-        edition = insert(editions).values(account_id=account_id, name=name)
-        number = db.scalar(edition.returning(editions.c.number))
+        added = insert(editions).values(account_id=account_id, name=name)
+        number = db.scalar(added.returning(editions.c.number))
         db.execute(insert(words).values(id=number, content=text))

@@ -3,10 +3,11 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from dianji.accounts import calls
+from dianji.accounts import calls, hush
 from dianji.accounts.accounts import Account
-from dianji.chat import answering, messages
+from dianji.chat import answering, goodnight, messages
 from dianji.chat.messages import Message
+from dianji.companions import companions
 from dianji.companions.companions import Companion
 from dianji.core import jobs
 from dianji.core.database import Db
@@ -44,6 +45,7 @@ class Asking:
         awaits = sent.reply != "none"
         message = _store(db, companion, sent, awaits_reply=awaits)
         heeding.heed(db, companion, message)
+        _hold_off_check_ins(db, account, companion, message)
         if account.reflects:
             jobs.enqueue(db, REFLECTION_JOB, account.id, companion.id, message.at + SITTING_GAP)
         if awaits:
@@ -136,6 +138,12 @@ def _store(db: Db, companion: Companion, sent: Send, **columns: object) -> Messa
     if sent.picture:
         pictures.attach(db, companion.account_id, sent.picture, message.seq)
     return message
+
+
+def _hold_off_check_ins(db: Db, account: Account, companion: Companion, message: Message) -> None:
+    sleeps, now = goodnight.is_said_in(message.typed), db.now.astimezone(account.zone)
+    hush.extend(db, account.id, goodnight.wakes_at(now) if sleeps else None)
+    companions.check_in_later(db, companion)
 
 
 def _set_due(db: Db, reply: Reply, due_at: datetime) -> datetime:

@@ -61,8 +61,9 @@ class Occasion:
 
 _WHY: dict[OccasionKind, dict[Language, str]] = {
     "plan": {
-        "en": "They had this planned for {day}, and its time has passed: {text}. Ask how it went.",
-        "zh": "对方在 {day} 有这个安排，现在时间已经过了：{text}。问问怎么样了。",
+        "en": "They had this ahead of them for {day}, and its time has passed: {text}. If it was a "
+        "plan, ask how it went.",
+        "zh": "对方提过 {day} 的这件事，现在时间已经过了：{text}。如果是个安排，就问问怎么样了。",
     },
     "anniversary": {
         "en": "Today is the day of this: {text}. Mind whose day it is.",
@@ -93,7 +94,8 @@ _PHRASES: dict[str, dict[Language, str]] = {
     "first": {
         "en": "They have not written. You are writing first, in one or two short messages, in the "
         "language of your chat. They cannot see this note.",
-        "zh": "对方没有发消息，这次是你主动开口。写一两条短消息，用你们聊天时的语言。对方看不到这段说明。",
+        "zh": "对方没有发消息，这次是你主动开口。写一两条短消息，用你们聊天时的语言。"
+        "对方看不到这段说明。",
     },
     "late": {
         "en": "This comes late, as the server was off. Say so.",
@@ -106,7 +108,8 @@ _PHRASES: dict[str, dict[Language, str]] = {
     "silence": {
         "en": "Don't remark on their silence, and don't press for an answer. If you have talked "
         f"this over already, or a message would be unwelcome, write only {SILENT}.",
-        "zh": f"不要提对方没回消息，也不要催。如果这件事已经聊过了，或者现在不宜打扰，就只写 {SILENT}。",
+        "zh": "不要提对方没回消息，也不要催。"
+        f"如果这件事已经聊过了，或者现在不宜打扰，就只写 {SILENT}。",
     },
 }
 

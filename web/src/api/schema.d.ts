@@ -982,6 +982,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/check-ins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Check Ins */
+        get: operations["read_check_ins_api_check_ins_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/check-ins/quiet-hours": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set Quiet Hours */
+        put: operations["set_quiet_hours_api_check_ins_quiet_hours_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/check-ins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Pace */
+        get: operations["read_pace_api_companions__slug__check_ins_get"];
+        /** Set Pace */
+        put: operations["set_pace_api_companions__slug__check_ins_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions/{slug}/index": {
         parameters: {
             query?: never;
@@ -1968,6 +2020,19 @@ export interface components {
             unread: number;
             /** Writing */
             writing: boolean;
+        };
+        /** CheckIns */
+        CheckIns: {
+            quiet_hours: components["schemas"]["QuietHours"];
+            /**
+             * Per Companion
+             * @description The most in a day.
+             */
+            per_companion: number;
+            /** Per Account */
+            per_account: number;
+            /** Companions */
+            companions: components["schemas"]["PaceView"][];
         };
         /** Choice */
         Choice: {
@@ -3286,6 +3351,34 @@ export interface components {
              */
             sees?: "auto" | "yes" | "no";
         };
+        /** PaceChange */
+        PaceChange: {
+            /**
+             * Frequency
+             * @enum {string}
+             */
+            frequency: "off" | "rare" | "normal" | "often";
+        };
+        /** PaceView */
+        PaceView: {
+            /** Companion */
+            companion: string;
+            /**
+             * Frequency
+             * @enum {string}
+             */
+            frequency: "off" | "rare" | "normal" | "often";
+            /**
+             * Unanswered
+             * @description Check-ins since the user last wrote.
+             */
+            unanswered: number;
+            /**
+             * Stopped
+             * @description Until the user writes again.
+             */
+            stopped: boolean;
+        };
         /** Page[BubbleView] */
         Page_BubbleView_: {
             /** Items */
@@ -3443,6 +3536,20 @@ export interface components {
              * @description Left out, the stored key serves, if the URL is the same.
              */
             key?: string | null;
+        };
+        /** QuietHours */
+        QuietHours: {
+            /**
+             * Start
+             * Format: time
+             */
+            start: string;
+            /**
+             * End
+             * Format: time
+             * @description The same as `start` means that there are none.
+             */
+            end: string;
         };
         /** QuoteView */
         QuoteView: {
@@ -6521,6 +6628,134 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReflectionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_check_ins_api_check_ins_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckIns"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_quiet_hours_api_check_ins_quiet_hours_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QuietHours"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuietHours"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_pace_api_companions__slug__check_ins_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaceView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_pace_api_companions__slug__check_ins_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PaceChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaceView"];
                 };
             };
             /** @description Problem details */

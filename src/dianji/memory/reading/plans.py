@@ -41,7 +41,7 @@ _CHINESE = (
 def dated(sentence: str, today: date) -> str | None:
     """The sentence about a yearly day with its date spelt out, and no year: that is not told."""
     folded = shadow(sentence)
-    span = _span(folded, today, ahead=not re.search(r"\bwas\b", folded))
+    span = days_named(folded, today, ahead=not re.search(r"\bwas\b", folded))
     if not span or span.first != span.last:
         return None
     if not re.search(_FROM_TODAY, folded[span.start : span.end]):
@@ -58,7 +58,7 @@ def dated(sentence: str, today: date) -> str | None:
 
 def read(sentence: str, said_at: datetime) -> ExperienceClaim | None:
     """The date leaves the text, since "tomorrow" would soon be wrong."""
-    span = _span(shadow(sentence), said_at.date(), ahead=True)
+    span = days_named(shadow(sentence), said_at.date(), ahead=True)
     if not span or span.last < said_at.date():
         return None
     before, after = sentence[: span.start], sentence[span.end :]
@@ -68,7 +68,7 @@ def read(sentence: str, said_at: datetime) -> ExperienceClaim | None:
     return ExperienceClaim(text, period.certainty, valid_at=period.start, invalid_at=period.end)
 
 
-def _span(folded: str, today: date, *, ahead: bool) -> Span | None:
+def days_named(folded: str, today: date, *, ahead: bool) -> Span | None:
     found = spans(folded, today, looking_back=not ahead)
     if len(found) != 1:
         return None

@@ -46,6 +46,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_push_trials_account_id"), "push_trials", ["account_id"])
     op.create_table(
+        "quiet_hours",
+        sa.Column("account_id", Id, autoincrement=False, nullable=False),
+        sa.Column("start", sa.Time(), nullable=False),
+        sa.Column("end", sa.Time(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account_id"),
+    )
+    op.create_table(
         "salts",
         sa.Column("number", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -64,6 +72,29 @@ def upgrade() -> None:
         sa.UniqueConstraint("companion_id"),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "check_in_paces",
+        sa.Column("companion_id", Id, autoincrement=False, nullable=False),
+        sa.Column("frequency", sa.String(), nullable=True),
+        sa.Column("planned_at", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id"),
+    )
+    op.create_table(
+        "check_ins",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=True),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("occasion", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("message_seq", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_check_ins_account_id_at"), "check_ins", ["account_id", "at"])
+    op.create_index(op.f("ix_check_ins_companion_id_at"), "check_ins", ["companion_id", "at"])
     op.create_table(
         "lore_entries",
         sa.Column("seq", Id, nullable=False),

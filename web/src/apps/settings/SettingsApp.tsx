@@ -9,6 +9,7 @@ import { AccountScreen } from "./AccountScreen";
 import { DevicesScreen } from "./access/DevicesScreen";
 import { PasswordScreen } from "./access/PasswordScreen";
 import { TokensScreen } from "./access/TokensScreen";
+import { CheckInsScreen } from "./checkIns/CheckInsScreen";
 import { KaomojiScreen } from "./collections/KaomojiScreen";
 import { StickersScreen } from "./collections/StickersScreen";
 import { BackgroundScreen } from "./companion/BackgroundScreen";
@@ -58,6 +59,7 @@ function AccountPage({ signedIn, me, page }: { signedIn: SignedIn; me: Account; 
       </Screen>
     );
   }
+  if (page === "check-ins") return <CheckInsScreen signedIn={signedIn} />;
   if (page === "usage") return <UsageScreen />;
   if (page === "server" && me.is_admin) return <ServerScreen />;
   if (page === "account") return <AccountScreen me={me} />;

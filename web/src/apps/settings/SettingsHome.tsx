@@ -6,6 +6,7 @@ import {
   KeyRound,
   Languages,
   LockKeyhole,
+  MessageCircleHeart,
   MonitorSmartphone,
   Palette,
   QrCode,
@@ -19,6 +20,7 @@ import type { Account } from "../../api/types";
 import { t } from "../../i18n";
 import { accessText } from "../../i18n/access";
 import { appearanceText } from "../../i18n/appearance";
+import { checkInText } from "../../i18n/checkIns";
 import { collectionText } from "../../i18n/collections";
 import { modelText } from "../../i18n/modelChooser";
 import { settingsText } from "../../i18n/settingsApp";
@@ -58,6 +60,11 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
             />
           ))}
           <PageRow page="new" icon={UserRoundPlus} title={t().settings.newCompanion} />
+        </div>
+      </Group>
+      <Group title={checkInText().group}>
+        <div class="rows compact">
+          <PageRow page="check-ins" icon={MessageCircleHeart} title={checkInText().title} />
         </div>
       </Group>
       <Group title={text.yours}>

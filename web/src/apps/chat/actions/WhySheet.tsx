@@ -2,6 +2,7 @@ import { ChevronRight } from "lucide-preact";
 import { answer, api } from "../../../api/client";
 import type { Why } from "../../../api/types";
 import { t } from "../../../i18n";
+import { checkInText } from "../../../i18n/checkIns";
 import { formatNumber } from "../../../i18n/format";
 import { go, route } from "../../../shell/route";
 import { Notice } from "../../../ui/Notice";
@@ -41,20 +42,28 @@ function Reasons({ slug, why, onJump }: { slug: string; why: Why; onJump: (id: s
   const text = t().actions;
   const lines = (things: Why["core"]) =>
     things.map((thing) => <ThingLine key={thing.id} slug={slug} thing={thing} />);
+  const remarks = (messages: Why["recalled"]) =>
+    messages.map((message) => (
+      <button key={message.id} type="button" class="row" onClick={() => onJump(message.id)}>
+        <MessageWords message={message} />
+        <ChevronRight size={18} />
+      </button>
+    ));
+  const { occasion } = why;
   const more = why.core.length + why.things.length + why.recalled.length + why.gone > 0;
   return (
     <div class="stack">
+      {occasion && <Notice>{checkInText().why(occasion)}</Notice>}
+      <Group title={checkInText().occasion}>
+        {[
+          ...lines(occasion?.thing ? [occasion.thing] : []),
+          ...remarks(occasion?.message ? [occasion.message] : []),
+        ]}
+      </Group>
       <p class="hint aside">{text.inView(why.recent, more)}</p>
       {why.gone > 0 && <Notice>{text.gone(why.gone)}</Notice>}
       <Group title={text.recalledThings}>{lines(why.things)}</Group>
-      <Group title={text.recalledMessages}>
-        {why.recalled.map((message) => (
-          <button key={message.id} type="button" class="row" onClick={() => onJump(message.id)}>
-            <MessageWords message={message} />
-            <ChevronRight size={18} />
-          </button>
-        ))}
-      </Group>
+      <Group title={text.recalledMessages}>{remarks(why.recalled)}</Group>
       <Group title={text.core}>{lines(why.core)}</Group>
       <Group title={text.wrote}>{lines(why.remembered)}</Group>
       <Tokens why={why} />

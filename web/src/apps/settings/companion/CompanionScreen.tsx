@@ -11,6 +11,7 @@ import type { SignedIn } from "../../../shell/signedIn";
 import { Button } from "../../../ui/Button";
 import { Form } from "../../../ui/Form";
 import { useAction } from "../../../ui/useAction";
+import { OwnPace } from "../checkIns/Pace";
 import { useModelName } from "../model/useModelName";
 import { PageRow } from "../PageRow";
 import { AvatarPicker } from "../pictures/AvatarPicker";
@@ -50,6 +51,7 @@ export function CompanionScreen({ signedIn, companion }: Props) {
         />
         <PageRow page={`model/${slug}`} icon={Sparkles} title={modelText().title} detail={model} />
       </div>
+      <OwnPace slug={slug} />
       <Persona signedIn={signedIn} companion={companion} />
       <div class="rows">
         <PageRow

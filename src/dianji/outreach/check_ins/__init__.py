@@ -1,0 +1,1 @@
+"""Check-ins: when a companion may write first, and about what."""
