@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import ColumnElement, and_, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, select, update
 
 from dianji.core.database import Database, Db, in_thread
 from dianji.core.tables import jobs
@@ -18,6 +18,13 @@ T = TypeVar("T")
 TOPIC = "jobs"
 # Short, because this is how long a reply waits after a crash.
 LEASE = timedelta(seconds=6)
+
+_DUE = and_(
+    jobs.c.kind.in_(bindparam("kinds")),
+    jobs.c.due_at <= bindparam("until"),
+    jobs.c.id.not_in(bindparam("running")),
+)
+_NEXT_DUE = select(func.min(jobs.c.due_at)).where(_DUE)
 
 
 class LeaseLost(Exception):
@@ -97,9 +104,11 @@ def cancel(db: Db, kind: str, subject: int) -> None:
     db.signal(TOPIC)
 
 
-def next_due(db: Db, kinds: Collection[str], running: Collection[int]) -> datetime | None:
-    first = select(jobs.c.due_at).where(_open(kinds, running)).order_by(jobs.c.due_at).limit(1)
-    due_at: datetime | None = db.scalar(first)
+def next_due(
+    db: Db, kinds: Collection[str], running: Collection[int], within: timedelta
+) -> datetime | None:
+    soon = {"kinds": list(kinds), "running": list(running), "until": db.now + within}
+    due_at: datetime | None = db.scalar(_NEXT_DUE, soon)
     return due_at
 
 
@@ -108,7 +117,7 @@ def claim(
 ) -> list[Job]:
     due = (
         select(jobs.c.id)
-        .where(_open(kinds, running), jobs.c.due_at <= db.now)
+        .where(_DUE)
         .order_by(jobs.c.due_at)
         .limit(limit)
         .with_for_update(skip_locked=True)
@@ -117,7 +126,8 @@ def claim(
         update(jobs)
         .where(jobs.c.id.in_(due))
         .values(lease=secrets.token_hex(8), due_at=db.now + LEASE, attempts=jobs.c.attempts + 1)
-        .returning(*jobs.c["id", "kind", "account_id", "subject", "lease", "attempts"])
+        .returning(*jobs.c["id", "kind", "account_id", "subject", "lease", "attempts"]),
+        {"kinds": list(kinds), "running": list(running), "until": db.now},
     )
     return [Job(database, *row) for row in rows]
 
@@ -128,8 +138,3 @@ def existing(db: Db, ids: Collection[int]) -> set[int]:
 
 def _named(kind: str, subject: int) -> ColumnElement[bool]:
     return and_(jobs.c.kind == kind, jobs.c.subject == subject)
-
-
-def _open(kinds: Collection[str], running: Collection[int]) -> ColumnElement[bool]:
-    # Not the bare column, or SQLite reads every job of these kinds and not the first by time.
-    return and_(func.lower(jobs.c.kind).in_(kinds), jobs.c.id.not_in(running))

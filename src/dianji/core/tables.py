@@ -1,4 +1,4 @@
-from sqlalchemy import BigInteger, Column, Integer, String, Table, UniqueConstraint
+from sqlalchemy import BigInteger, Column, Index, Integer, String, Table, UniqueConstraint
 
 from dianji.core.columns import Id, Moment, belongs_to, metadata
 
@@ -10,11 +10,12 @@ jobs = Table(
     belongs_to("account_id", "accounts.id", index=True),
     Column("subject", BigInteger, nullable=False),
     # While a job is leased, this is when the lease ends: an abandoned job falls due by itself.
-    Column("due_at", Moment, nullable=False, index=True),
+    Column("due_at", Moment, nullable=False),
     Column("lease", String),
     Column("attempts", Integer, nullable=False),
     Column("step", String),
     UniqueConstraint("kind", "subject"),
+    Index(None, "kind", "due_at"),
     sqlite_autoincrement=True,
 )
 

@@ -63,17 +63,17 @@ class Worker:
 
     def _look(self, kinds: list[str], running: list[Job]) -> tuple[list[Job], list[Job], float]:
         """The jobs just claimed, those running though cancelled, and the time to the next look."""
-        ids = [job.id for job in running]
+        ids, soon = [job.id for job in running], timedelta(seconds=POLL_SECONDS)
         with self._database.read() as db:
             alive = jobs.existing(db, ids) if ids else set()
-            due_at = jobs.next_due(db, kinds, ids) if len(ids) < MOST_AT_ONCE else None
+            due_at = jobs.next_due(db, kinds, ids, soon) if len(ids) < MOST_AT_ONCE else None
         claimed = []
         if due_at and due_at <= db.now:
             with self._database.write(None) as db:
                 claimed = jobs.claim(db, self._database, kinds, ids, MOST_AT_ONCE - len(ids))
-                due_at = jobs.next_due(db, kinds, ids)
+                due_at = jobs.next_due(db, kinds, ids, soon)
         pause = (due_at - db.now).total_seconds() if due_at else POLL_SECONDS
-        return claimed, [job for job in running if job.id not in alive], min(pause, POLL_SECONDS)
+        return claimed, [job for job in running if job.id not in alive], pause
 
     async def _run(self, job: Job) -> None:
         try:

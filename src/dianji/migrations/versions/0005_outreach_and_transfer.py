@@ -162,6 +162,8 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_push_deliveries_companion_id"), "push_deliveries", ["companion_id"])
     op.add_column("accounts", sa.Column("hushed_until", sa.BigInteger(), nullable=True))
+    op.drop_index(op.f("ix_jobs_due_at"), table_name="jobs")
+    op.create_index(op.f("ix_jobs_kind_due_at"), "jobs", ["kind", "due_at"])
     op.add_column(
         "replies",
         sa.Column("writes_first", sa.Boolean(), server_default=sa.false(), nullable=False),
