@@ -37,6 +37,7 @@ from dianji.index import routes as index_routes
 from dianji.index.embedding import Embedding
 from dianji.index.live import LiveIndexes
 from dianji.inference.store import ModelStore, default_cache
+from dianji.jobs import routes as job_routes
 from dianji.look import routes as look_routes
 from dianji.memory import indexing
 from dianji.memory import routes as memory_routes
@@ -91,6 +92,7 @@ ROUTERS = (
     local_routes.router,
     server_routes.router,
     push_routes.router,
+    job_routes.router,
 )
 STREAMED = re.compile(f"{transfer_routes.STREAMED.pattern}|{picture_routes.STREAMED.pattern}")
 

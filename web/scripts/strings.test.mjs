@@ -7,7 +7,7 @@ import ts from "typescript";
 const FOLDER = new URL("../src/i18n/", import.meta.url);
 const WITHOUT_TABLES = ["index.ts", "format.ts"];
 // What Chinese writes in Latin letters too.
-const KEPT_IN_LATIN = /\b(API|URL|token|Wi-Fi|Dianji|English)\b|https?:\S+/gi;
+const KEPT_IN_LATIN = /\b(API|URL|token|Wi-Fi|Dianji|English|Bark|ntfy|SendKey)\b|https?:\S+/gi;
 const CHINESE = /\p{Script=Han}/u;
 
 /** Of a string, a template or a function: all its literal text, with "…" for what is filled in. */

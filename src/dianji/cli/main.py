@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dianji.cli import importing, memory
+from dianji.cli import importing, jobs, memory
 from dianji.cli.terminal import printable
 from dianji.core.errors import Problem
 
@@ -21,6 +21,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 token = typer.Typer(help="API tokens.", no_args_is_help=True)
 account = typer.Typer(help="Accounts and their passwords.", no_args_is_help=True)
 app.add_typer(memory.app, name="memory")
+app.add_typer(jobs.app, name="jobs")
 app.add_typer(token, name="token")
 app.add_typer(account, name="account")
 

@@ -1747,6 +1747,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Jobs
+         * @description Failed, then running, then waiting; within each, the earliest first.
+         */
+        get: operations["list_jobs_api_jobs_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/jobs/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Job
+         * @description 409 for one that has not failed.
+         */
+        post: operations["retry_job_api_jobs__id__retry_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/jobs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Job
+         * @description 409 for one that must be done.
+         */
+        post: operations["cancel_job_api_jobs__id__cancel_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2764,6 +2824,50 @@ export interface components {
             /** Items */
             items: components["schemas"]["TrashedCompanion"][];
         };
+        /** JobView */
+        JobView: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /** Title */
+            title: string;
+            /**
+             * About
+             * @description A reminder's words, or a push's channel.
+             */
+            about: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "failed" | "running" | "waiting";
+            companion: components["schemas"]["Whose"] | null;
+            /**
+             * Due At
+             * @description Null while it runs, and once it is given up.
+             */
+            due_at: string | null;
+            /**
+             * Failed At
+             * @description Of one that is given up, if known.
+             */
+            failed_at: string | null;
+            /** Attempts */
+            attempts: number;
+            /** @description The last that it reached. */
+            step: components["schemas"]["Notice"] | null;
+            problem: components["schemas"]["Notice"] | null;
+            /** Can Retry */
+            can_retry: boolean;
+            /** Can Cancel */
+            can_cancel: boolean;
+            /**
+             * On Cancel
+             * @description What cancelling would do.
+             */
+            on_cancel: string;
+        };
         /** Leaving */
         Leaving: {
             /**
@@ -3428,6 +3532,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[JobView] */
+        Page_JobView_: {
+            /** Items */
+            items: components["schemas"]["JobView"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[RelationView] */
         Page_RelationView_: {
             /** Items */
@@ -4011,6 +4122,13 @@ export interface components {
             width: number;
             /** Height */
             height: number;
+        };
+        /** Whose */
+        Whose: {
+            /** Slug */
+            slug: string;
+            /** Name */
+            name: string;
         };
         /**
          * Why
@@ -8555,6 +8673,97 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Linked"];
                 };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_jobs_api_jobs_get: {
+        parameters: {
+            query?: {
+                state?: ("failed" | "running" | "waiting") | null;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_JobView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    retry_job_api_jobs__id__retry_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    cancel_job_api_jobs__id__cancel_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Problem details */
             default: {

@@ -4,6 +4,7 @@ import { ChatApp } from "./chats/ChatApp";
 import { identityOf } from "./device";
 import { HomeScreen } from "./home/HomeScreen";
 import { lazy } from "./lazy";
+import { OpenLink } from "./OpenLink";
 import { Redirect } from "./Redirect";
 import { routeParts } from "./route";
 import type { SignedIn } from "./signedIn";
@@ -26,6 +27,7 @@ export function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
 
   const [app = "", first, ...rest] = routeParts();
   if (app === "") return <HomeScreen signedIn={signedIn} />;
+  if (app === "open" && first) return <OpenLink key={first} number={first} />;
   if (app === "welcome") return <FirstModel />;
   if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={rest[0]} />;
   if (!["chats", "chat", "search", "memory"].includes(app)) return <Redirect to="/" />;

@@ -12,6 +12,7 @@ import { Conversations } from "./chats/conversations";
 import { forget, identityOf, keysUnder, remove } from "./device";
 import { keepKnown, lastKnown } from "./known";
 import { loadLook, loadStickers } from "./look";
+import { closeNotifications, renewSubscription } from "./pwa/notifications";
 import { checkVersion } from "./pwa/version";
 
 /** Everything a tab holds for the signed-in account. It is dropped whole when that changes. */
@@ -172,6 +173,7 @@ export class SignedIn {
         loadStickers();
         if (!event.resumed || this.problem.value) void this.loadCompanions();
         if (!event.resumed) this.early = [];
+        if (!event.resumed) renewSubscription();
         for (const chat of this.chats.values()) chat.connected(event.resumed);
         break;
       case "reset":
@@ -188,12 +190,16 @@ export class SignedIn {
         loadStickers();
         break;
       case "read":
+        void closeNotifications(event.companion);
+        break;
       case "memory":
         break;
       case "companion":
         void this.loadCompanions();
         break;
       case "history":
+        // They may show words that have just been erased.
+        void closeNotifications(event.companion);
         this.early = this.early.filter(({ companion }) => companion !== event.companion);
         this.chatAt(event.companion)?.refresh();
         break;

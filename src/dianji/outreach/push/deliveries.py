@@ -14,8 +14,7 @@ from dianji.companions import companions
 from dianji.core import jobs
 from dianji.core.database import Db
 from dianji.core.jobs import Job
-from dianji.core.schemas import Notice
-from dianji.outreach.push import channels, notes, words
+from dianji.outreach.push import channels, notes
 from dianji.outreach.push.channels import Channel
 from dianji.outreach.push.courier import Courier
 from dianji.outreach.push.notes import Note
@@ -43,12 +42,6 @@ def find(db: Db, delivery_id: int) -> Delivery | None:
     columns = (rows.c[each.name] for each in fields(Delivery))
     row = db.execute(select(*columns).where(rows.c.id == delivery_id)).first()
     return Delivery(*row) if row else None
-
-
-def problem(db: Db, account: Account, delivery: Delivery) -> Notice | None:
-    channel = channels.find(db, delivery.channel_id)
-    code = delivery.failure
-    return words.notice(code, channel.kind, account.language) if channel and code else None
 
 
 def start(db: Db, account_id: int, delivery_id: int) -> None:

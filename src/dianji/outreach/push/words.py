@@ -118,5 +118,9 @@ def say(code: str, language: Language, **filled: object) -> str:
     return _SENTENCES[code][language].format(**filled).strip()
 
 
+def service(kind: Kind, language: Language) -> str:
+    return _SERVICES[kind][language].strip()
+
+
 def notice(code: str, kind: Kind, language: Language) -> Notice:
     return Notice(code=code, detail=say(code, language, service=_SERVICES[kind][language]))

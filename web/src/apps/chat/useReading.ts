@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { answer, api, ofCompanion } from "../../api/client";
 import { disconnected } from "../../api/events";
 import { asProblem } from "../../api/problem";
+import { away } from "../../shell/presence";
 import type { Chat } from "./chat";
 
 // Long enough for a reply's quick bubbles to share one call.
@@ -24,7 +25,7 @@ export function useReading({ slug, history }: Chat, atBottom: ReadonlySignal<boo
     function check(): void {
       const last = history.messages.value?.findLast(({ role }) => role === "companion");
       const shown = atBottom.value && history.reachesLatest.value && !disconnected.value;
-      if (!shown || !last || last.order <= seen || document.hidden) return;
+      if (away.value || !shown || !last || last.order <= seen || document.hidden) return;
       seen = last.order;
       clearTimeout(timer);
       timer = setTimeout(tell, PAUSE_MS);

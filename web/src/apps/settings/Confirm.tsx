@@ -8,6 +8,8 @@ import { useAction } from "../../ui/useAction";
 interface Props {
   title: string;
   label: string;
+  /** For the way out, where "Cancel" would be mistaken for the deed. */
+  otherwise?: string;
   run: () => Promise<unknown>;
   /** Called after `run` too. */
   onClose: () => void;
@@ -15,7 +17,7 @@ interface Props {
 }
 
 /** Asks before something that cannot be undone. */
-export function Confirm({ title, label, run, onClose, children }: Props) {
+export function Confirm({ title, label, otherwise, run, onClose, children }: Props) {
   const action = useAction(() => run().then(onClose));
   return (
     <Sheet title={title} onClose={onClose}>
@@ -23,7 +25,7 @@ export function Confirm({ title, label, run, onClose, children }: Props) {
         <p class="aside">{children}</p>
         <ProblemNotice problem={action.problem} />
         <div class="buttons">
-          <Button onClick={onClose}>{thingText().cancel}</Button>
+          <Button onClick={onClose}>{otherwise ?? thingText().cancel}</Button>
           <Button primary danger busy={action.busy} onClick={action.run}>
             {label}
           </Button>

@@ -1,8 +1,10 @@
 import {
+  BellRing,
   ChartColumn,
   ChevronRight,
   DoorOpen,
   Gauge,
+  Hourglass,
   KeyRound,
   Languages,
   LockKeyhole,
@@ -22,7 +24,9 @@ import { accessText } from "../../i18n/access";
 import { appearanceText } from "../../i18n/appearance";
 import { checkInText } from "../../i18n/checkIns";
 import { collectionText } from "../../i18n/collections";
+import { jobText } from "../../i18n/jobs";
 import { modelText } from "../../i18n/modelChooser";
+import { notificationText } from "../../i18n/notifications";
 import { settingsText } from "../../i18n/settingsApp";
 import { usageText } from "../../i18n/usage";
 import { changeAccount } from "../../shell/account";
@@ -69,6 +73,7 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
       </Group>
       <Group title={text.yours}>
         <div class="rows compact">
+          <PageRow page="notifications" icon={BellRing} title={notificationText().title} />
           <PageRow page="look" icon={Palette} title={appearanceText().title} />
           <PageRow page="stickers" icon={Sticker} title={collectionText().stickers.title} />
           <PageRow page="kaomoji" icon={Smile} title={collectionText().kaomoji.title} />
@@ -97,6 +102,7 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
         </div>
       </Group>
       <div class="rows compact">
+        <PageRow page="jobs" icon={Hourglass} title={jobText().title} />
         <PageRow page="trash" icon={Trash2} title={t().companions.trash} />
         <PageRow page="leave" icon={DoorOpen} title={text.leave} />
       </div>

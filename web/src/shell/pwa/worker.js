@@ -1,4 +1,4 @@
-// The service worker. It keeps the app's own files, and never touches the API.
+// The service worker. It keeps the app's own files, never an answer of the API, and shows pushes.
 // The build puts VERSION and FILES in front of this.
 
 const CACHE = `dianji-${VERSION}`;
@@ -41,4 +41,49 @@ self.addEventListener("fetch", (event) => {
   if (request.method !== "GET" || origin !== location.origin) return;
   if (pathname === "/" && request.mode === "navigate") event.respondWith(page(request));
   else if (pathname.startsWith("/assets/")) event.respondWith(asset(request));
+});
+
+/** Safari takes the permission away after pushes that show nothing, so every one shows something. */
+function show(data) {
+  let note = {};
+  try {
+    note = data.json() ?? {};
+  } catch {
+    // It is shown under the app's name alone.
+  }
+  const { title = "Dianji 惦记", body, path = "/", tag } = note;
+  return self.registration.showNotification(title, {
+    body,
+    tag,
+    icon: "/icons/192.png",
+    data: { path },
+  });
+}
+
+async function openApp(path) {
+  // The one that was last in front comes first.
+  const [tab] = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
+  if (!tab) return self.clients.openWindow(`/#${path}`);
+  tab.postMessage({ open: path });
+  return tab.focus();
+}
+
+async function subscribeAgain({ oldSubscription, newSubscription }) {
+  const subscription =
+    newSubscription ??
+    (oldSubscription && (await self.registration.pushManager.subscribe(oldSubscription.options)));
+  if (!subscription) return;
+  const { endpoint, keys } = subscription.toJSON();
+  await fetch("/api/push/subscription", {
+    method: "PUT",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ endpoint, keys }),
+  });
+}
+
+self.addEventListener("push", (event) => event.waitUntil(show(event.data)));
+self.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(subscribeAgain(event)));
+self.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(openApp(event.notification.data.path));
 });

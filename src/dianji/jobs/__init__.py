@@ -1,0 +1,1 @@
+"""Background work as its user sees it: listed, tried again and cancelled."""
