@@ -1,11 +1,12 @@
 """No browser here reaches a push service: its subscription is made up, and pushes come by CDP."""
 
 import json
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.device import LAN_NAME
+from tests.browser.device import LAN_NAME, Device
 from tests.browser.settings_app import HOSTILE
 from tests.support.phone import eventually
 from tests.support.push_services import ADDRESSES, BARK_KEY, Channels, PushServices, encode, hurry
@@ -52,6 +53,19 @@ def server(services, start_server):
     return start_server(guard=services.guard)
 
 
+@pytest.fixture
+def notified(browser, server):
+    """A device in the whole Chromium, since its headless shell has no notifications."""
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with (
+        browser.browser_type.launch(executable_path=chromium, args=["--no-proxy-server"]) as whole,
+        Device(whole, server, service_workers="allow", permissions=["notifications"]) as device,
+    ):
+        yield device.signed_in()
+    assert device.faults == []
+
+
 def deliverer(tab, server):
     session, found = tab.page.context.new_cdp_session(tab.page), []
     session.on(
@@ -63,14 +77,13 @@ def deliverer(tab, server):
     return lambda data: session.send("ServiceWorker.deliverPushMessage", to | {"data": data})
 
 
-def test_the_worker_shows_a_push_and_a_click_opens_its_chat(new_device, server, services, model):
-    device = new_device(server, service_workers="allow", permissions=["notifications"]).signed_in()
-    device.context.expose_function(
+def test_the_worker_shows_a_push_and_a_click_opens_its_chat(notified, server, services, model):
+    notified.context.expose_function(
         "subscriptionFor", lambda key: services.subscriber(encode(bytes(key))).json
     )
-    device.context.add_init_script(SUBSCRIPTIONS)
+    notified.context.add_init_script(SUBSCRIPTIONS)
     phone = server.phone().new_companion("lin", name=HOSTILE)
-    tab = device.open("/#/settings/notifications")
+    tab = notified.open("/#/settings/notifications")
     tab.press("Notify me here")
     tab.press("Test")
     tab.shows("Sent. It should arrive")
@@ -83,7 +96,7 @@ def test_the_worker_shows_a_push_and_a_click_opens_its_chat(new_device, server, 
     deliver(push.text)
     assert eventually(lambda: tab.page.evaluate(SHOWN)) == [[HOSTILE, "到家了吗？\n<b>Eat</b>"]]
 
-    [worker] = device.context.service_workers
+    [worker] = notified.context.service_workers
     assert worker.evaluate(CLICK, True) == "focused"
     expect(tab.bubble("到家了吗？")).to_be_visible()
     tab.page.get_by_role("button", name="Back").click()

@@ -8,6 +8,7 @@ from dianji.accounts.tables import calls
 from dianji.cli import running
 from dianji.core import jobs
 from dianji.pictures import pictures, uploads
+from tests.support.days import let_pass
 from tests.support.phone import eventually, lines
 from tests.support.push_services import Channels, PushServices, hurry
 from tests.support.scripted_model import PAUSE
@@ -95,6 +96,7 @@ def test_a_push_that_keeps_failing_is_given_up_and_can_be_retried_or_dropped(sta
     with PushServices(clock) as services:
         server = start_server(guard=services.guard)
         phone = server.phone()
+        phone.http.put(f"{phone.path}/check-ins", json={"frequency": "off"})
         for kind in ("bark", "ntfy"):
             Channels(phone, services).add(kind)
             services.will_answer(kind, 503, times=6)
@@ -118,20 +120,34 @@ def test_a_reflection_is_cancelled_for_one_sitting_and_its_failure_is_shown(serv
     phone.send("I have moved to Hangzhou, and start at the library on Monday", reply="none")
     assert act(phone, one(phone, "reflect", state="waiting"), "cancel") == 204
     phone.send("Later words", reply="none")
-    assert one(phone, "reflect", state="waiting")
+    assert act(phone, one(phone, "reflect", state="waiting"), "cancel") == 204
 
     phone.archive(lines(["My sister Lena has moved to Oslo for her new job", "Oh, really?"] * 4))
     model.will_fail(401, {})
-    phone.add("/reflection")
-    eventually(lambda: not phone.get("/reflection")["running"])
-    assert act(phone, one(phone, "reflect"), "cancel") == 204
-    model.will_fail(401, {})
-    hurry(server, hours=1)
     phone.add("/reflection")
     job = one(phone, "reflect", state="failed")
 
     assert job["problem"]["code"] == "bad_key" and act(phone, job, "retry") == "cannot_retry"
     assert act(phone, job, "cancel") == 204 and listed(phone, "reflect") == []
+
+
+def test_a_cancelled_check_in_is_skipped_and_later_ones_are_still_planned(
+    start_server, clock, model
+):
+    clock.set("2027-03-10T12:00:00+00:00")
+    server = start_server()
+    phone = server.phone()
+    phone.send("hello", reply="none")
+    phone.fact("birthday", "March 11")
+    assert not one(phone, "check_in")["can_cancel"]
+    let_pass(server, hours=2)
+    job = one(phone, "check_in", title="Check-in")
+    assert act(phone, job, "retry") == "not_failed"
+
+    assert act(phone, job, "cancel") == 204
+
+    assert one(phone, "check_in", can_cancel=False)["due_at"] > job["due_at"]
+    assert phone.get("/check-ins")["frequency"] == "normal" and not model.requests
 
 
 def test_pages_hold_each_job_once_in_order_and_none_of_a_trashed_companion(server, phone):

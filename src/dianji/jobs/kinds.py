@@ -3,14 +3,18 @@
 A kind that is not here, such as erasure's, is listed and retried, and cannot be cancelled.
 """
 
+from datetime import timedelta
+
 from sqlalchemy import Column, ColumnElement, null, select
 
 from dianji.chat import answering
+from dianji.companions.companions import CHECK_IN_JOB
 from dianji.companions.tables import companions
 from dianji.core import jobs
 from dianji.core.tables import jobs as job_rows
 from dianji.index.store import EMBED
 from dianji.jobs.work import Details, Kind, Work
+from dianji.outreach.check_ins import preferences
 from dianji.outreach.push import channels, deliveries, words
 from dianji.outreach.push.tables import deliveries as delivery_rows
 from dianji.reflection import state as reflection
@@ -18,6 +22,8 @@ from dianji.reflection.tables import states as reflections
 from dianji.replies import replies
 from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.tables import replies as reply_rows
+
+AFTER_A_SKIP = timedelta(hours=12)  # or the same occasion would be planned again at once
 
 _SUBJECT = job_rows.c.subject
 
@@ -67,6 +73,19 @@ _FAILED_REPLIES = (
     .join_from(companions, reply_rows, reply_rows.c.id == _LATEST_REPLY)
     .where(reply_rows.c.state.in_(("failed", "incomplete")), reply_rows.c.problem_code.is_not(None))
 )
+
+
+def _describe_check_in(work: Work) -> Details:
+    planned_at = preferences.pace(work.db, work.companion).planned_at
+    is_planned = planned_at and (work.state != "waiting" or planned_at == work.at)
+    return Details(None if is_planned else "plan_check_in")
+
+
+def _skip_check_in(work: Work, _: Asking) -> None:
+    db = work.db
+    preferences.plan(db, work.companion, None)
+    again_at = max(db.now, work.at or db.now) + AFTER_A_SKIP
+    jobs.put(db, CHECK_IN_JOB, work.account.id, work.subject, again_at)
 
 
 def _describe_push(work: Work) -> Details:
@@ -122,6 +141,7 @@ KINDS: dict[str, Kind] = {
         _FAILED_REPLIES,
         _reply_again,
     ),
+    CHECK_IN_JOB: Kind(_SUBJECT, _describe_check_in, _skip_check_in),
     replies.PUSH_JOB: Kind(_SUBJECT, cancel=_drop),
     deliveries.JOB: Kind(
         _companion_of(delivery_rows.c.id),

@@ -16,4 +16,5 @@ def server(services, start_server):
 
 @pytest.fixture
 def channels(phone, services):
+    phone.http.put(f"{phone.path}/check-ins", json={"frequency": "off"})  # or a festival brings one
     return Channels(phone, services)

@@ -46,8 +46,9 @@ const en = {
     "The browser couldn’t reach its push service. That is usual for Chrome in mainland China, and in private windows. Use one of the apps below.",
   elsewhere: "Also sent to",
   add: "Through another app",
-  addNote: "These say only “A new message”, unless you turn previews on.",
+  addNote: "Without previews, these say only “A new message”.",
   browser: "A browser",
+  isOn: "Notifications are on",
   apps: {
     bark: {
       name: "Bark",
@@ -59,7 +60,7 @@ const en = {
       name: "ntfy",
       fits: "A free app for Android and iPhone",
       label: "Topic or its address",
-      how: "Subscribe to this topic in the ntfy app, or paste one of your own. Whoever knows a topic’s name can read it.",
+      how: "Subscribe to this topic in the ntfy app first, or paste one of your own. Whoever knows its name can read it, so it won’t be shown again.",
     },
     serverchan: {
       name: "ServerChan",
@@ -132,6 +133,7 @@ const zh: typeof en = {
   add: "通过其他应用",
   addNote: "除非打开预览，它们只会说“你有一条新消息”。",
   browser: "浏览器",
+  isOn: "通知已开启",
   apps: {
     bark: {
       name: "Bark",
@@ -143,7 +145,7 @@ const zh: typeof en = {
       name: "ntfy",
       fits: "安卓和 iPhone 都能用的免费应用",
       label: "主题或它的地址",
-      how: "在 ntfy 里订阅这个主题，或者粘贴你自己的。知道主题名的人都能读到它。",
+      how: "先在 ntfy 里订阅这个主题，或者粘贴你自己的。知道主题名就能读到通知，所以添加后不会再显示。",
     },
     serverchan: {
       name: "Server酱",

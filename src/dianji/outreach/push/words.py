@@ -53,8 +53,8 @@ _SENTENCES: dict[str, dict[Language, str]] = {
     },
     "refused": {
         "en": "The push was refused by {service}. Its key or token may have changed: remove it "
-        "here, and add it again.",
-        "zh": "{service}拒绝了推送。密钥或令牌可能变了，请移除后重新添加。",
+        "in Notifications, and add it again.",
+        "zh": "{service}拒绝了推送。密钥或令牌可能变了，请在“通知”里移除后重新添加。",
     },
     "expired": {
         "en": "This browser's subscription has ended. Open Dianji in it to renew it.",

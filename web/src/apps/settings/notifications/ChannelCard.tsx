@@ -51,7 +51,7 @@ export function ChannelCard(props: { channel: Channel; isNew?: boolean; onChange
       <div class="card-head">
         <RowIcon icon={ICONS[kind]} />
         <div class="row-text">
-          <h3>{name}</h3>
+          <h3>{channel.current ? text.isOn : name}</h3>
           <p class="hint">{sentAt ? text.sent(at(sentAt)) : text.added(at(channel.created_at))}</p>
         </div>
       </div>
