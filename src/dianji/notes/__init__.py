@@ -1,0 +1,1 @@
+"""Pages: their revisions, links and sharing."""

@@ -1,0 +1,1 @@
+"""The guarded executor, and its MCP face."""
