@@ -30,8 +30,8 @@ from dianji.core.scrubbing import keep_scrubbing
 from dianji.core.settings import Settings
 from dianji.core.vault import Vault
 from dianji.core.worker import Worker
+from dianji.erasure import page_routes, trash
 from dianji.erasure import routes as erasure_routes
-from dianji.erasure import trash
 from dianji.erasure.emptying import Emptying
 from dianji.index import routes as index_routes
 from dianji.index.embedding import Embedding
@@ -43,6 +43,9 @@ from dianji.memory import indexing
 from dianji.memory import routes as memory_routes
 from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
+from dianji.notes import routes as note_routes
+from dianji.notes import views as note_views
+from dianji.notes.words import PAGE_BYTES
 from dianji.outreach.check_ins import routes as check_in_routes
 from dianji.outreach.check_ins.checking import Checker
 from dianji.outreach.opening import Opener
@@ -80,6 +83,8 @@ ROUTERS = (
     look_routes.router,
     memory_routes.router,
     erasure_routes.router,
+    page_routes.router,  # before the next, or "trash" would be taken for a page's id
+    note_routes.router,
     reflection_routes.router,
     check_in_routes.router,
     index_routes.router,
@@ -116,7 +121,7 @@ def build_app(
     guard = guard or Guard()
     vault = Vault(settings.data)
     callers = Callers(database)
-    feed = Feed(database, news.DESCRIBERS)
+    feed = Feed(database, news.DESCRIBERS | note_views.DESCRIBERS)
     worker = Worker(database)
 
     store = ModelStore(settings.cache or default_cache())
@@ -168,7 +173,7 @@ def build_app(
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
     provide(http, choices, downloads, trials, indexes, recaller, asking)
     # The last one added is the first that a request meets.
-    http.add_middleware(JsonLimits, streamed=STREAMED)
+    http.add_middleware(JsonLimits, streamed=STREAMED, larger={note_routes.WHOLE_PAGES: PAGE_BYTES})
     http.add_middleware(Gate, callers=callers, origins=settings.allowed_origins)
     if settings.allowed_origins:
         http.add_middleware(

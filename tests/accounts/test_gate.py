@@ -4,7 +4,14 @@ import pytest
 
 from dianji.app import openapi_schema
 
-PUBLIC = {"/health", "/api/setup", "/api/setup/check", "/api/sign-in", "/api/sign-in/link"}
+PUBLIC = {
+    "/health",
+    "/api/setup",
+    "/api/setup/check",
+    "/api/sign-in",
+    "/api/sign-in/link",
+    "/api/shared/{token}",
+}
 ROUTES = [
     (method.upper(), path)
     for path, methods in openapi_schema()["paths"].items()

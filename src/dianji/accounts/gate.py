@@ -22,7 +22,7 @@ from dianji.core.problems import as_problem, respond
 
 PUBLIC = re.compile(
     r"/|/(assets|icons)/[^/]+|/sw\.js|/manifest\.webmanifest"
-    r"|/health|/api/setup(/check)?|/api/sign-in(/link)?"
+    r"|/health|/api/setup(/check)?|/api/sign-in(/link)?|(/api)?/shared/[^/]+"
 )
 
 

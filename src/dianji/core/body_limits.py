@@ -1,7 +1,7 @@
 """Refuses a request that is too large or too deep, before anything parses it."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from itertools import accumulate
 
 from starlette.requests import ClientDisconnect, Request
@@ -45,15 +45,19 @@ def is_too_deep(json: bytes) -> bool:
 class JsonLimits:
     """Holds for every route but those matching `streamed`, which call `limited_body` themselves."""
 
-    def __init__(self, app: ASGIApp, streamed: re.Pattern[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, streamed: re.Pattern[str], larger: Mapping[re.Pattern[str], int]
+    ) -> None:
         self._app = app
         self._streamed = streamed
+        self._larger = larger
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or self._streamed.fullmatch(scope["path"]):
             return await self._app(scope, receive, send)
+        limits = (limit for paths, limit in self._larger.items() if paths.fullmatch(scope["path"]))
         try:
-            unread = [await _checked_body(Request(scope, receive))]
+            unread = [await _checked_body(Request(scope, receive), next(limits, JSON_BYTES))]
         except (Problem, ClientDisconnect) as error:
             return await respond(as_problem(error))(scope, receive, send)
 
@@ -63,8 +67,8 @@ class JsonLimits:
         return await self._app(scope, replay, send)
 
 
-async def _checked_body(request: Request) -> bytes:
-    body = b"".join([chunk async for chunk in limited_body(request, JSON_BYTES, "A JSON request")])
+async def _checked_body(request: Request, limit: int) -> bytes:
+    body = b"".join([chunk async for chunk in limited_body(request, limit, "A JSON request")])
     if is_too_deep(body):
         raise Invalid("too_deep", f"A JSON request may be nested at most {JSON_DEPTH} deep.")
     try:

@@ -33,7 +33,7 @@ def topic(account_id: int) -> str:
 
 def publish(
     db: Db, account_id: int, kind: str, companion_id: int | None, subject: int | None = None
-) -> None:
+) -> int:
     """Call under the account's lock, which makes events commit in the order of their numbers."""
     event = {"account": account_id, "kind": kind, "companion_id": companion_id, "subject": subject}
     number = db.execute(_PUBLISH, event).scalar_one()
@@ -44,6 +44,14 @@ def publish(
             )
         )
     db.signal(topic(account_id))
+    return int(number)
+
+
+def publish_again(db: Db, account_id: int, kind: str, subject: int) -> None:
+    """For what comes every second. It takes the place of the last event, if that said the same."""
+    last = events.c.number == publish(db, account_id, kind, None, subject) - 1
+    same = events.c.kind == kind, events.c.subject == subject
+    db.execute(delete(events).where(events.c.account_id == account_id, last, *same))
 
 
 def latest(db: Db, account_id: int) -> int:

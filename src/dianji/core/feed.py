@@ -62,7 +62,10 @@ class Feed:
 
     def _news(self, db: Db, account_id: int, after: int) -> tuple[bytes, int]:
         news = events.after(db, account_id, after)
-        can_resume = news[0].number == after + 1 if news else after <= events.latest(db, account_id)
+        if news:  # among recent events, a gap is one that a later event has taken the place of
+            can_resume = news[0].number == after + 1 or news[-1].number - after <= events.KEPT
+        else:
+            can_resume = after <= events.latest(db, account_id)
         if not can_resume:
             latest = events.latest(db, account_id)
             return _frame("reset", "{}", latest), latest

@@ -14,7 +14,7 @@ from dianji.companions.tables import lore_entries
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.jobs import Job
-from dianji.erasure import erasing, leaving, selecting, shares
+from dianji.erasure import erasing, leaving, pages, selecting, shares
 from dianji.erasure.trash import KEPT
 from dianji.index.live import LiveIndexes
 from dianji.index.tables import entries, indexes
@@ -54,8 +54,13 @@ class Emptying:
             if due := selecting.in_trash(db, companion.id, expired, shares.AT_ONCE):
                 erasing.erase_share(db, companion, due)
                 return True
+        if pages.erase_expired(db, job.account_id, expired):
+            return True
         times = [left_at, *(at for c in own for at in (c.trashed_at, *_oldest(db, c.id)))]
+        times.append(pages.oldest(db, job.account_id))
         if left_at == ERASED:
+            if pages.erase_some(db, job.account_id):
+                return True
             if pictures.erase_some(db, picture_rows.c.account_id == job.account_id):
                 return True
             db.execute(delete(accounts).where(this_account))

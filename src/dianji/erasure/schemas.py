@@ -8,6 +8,7 @@ from dianji.chat.schemas import Caption, MessageId, MessageView
 from dianji.core.schemas import Body, Time, View
 from dianji.memory.schemas import ThingId
 from dianji.memory.views import ThingView
+from dianji.notes.schemas import PageId, PageLine
 
 MOST_NAMED = 10_000
 
@@ -61,6 +62,20 @@ class TrashedCompanion(View):
     slug: str
     name: str
     erased_at: datetime
+
+
+class TrashedPage(View):
+    page: PageLine
+    within: int = Field(description="How many pages went along with it.")
+    erased_at: datetime
+
+
+class ErasingPages(Body):
+    pages: list[PageId] = Field(max_length=MOST_NAMED)
+
+
+class PageCount(View):
+    pages: int
 
 
 class Forget(Body):

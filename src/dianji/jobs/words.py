@@ -14,6 +14,8 @@ _TITLES: Words = {
     "push": ("Notification", "通知"),
     "send_push": ("Notification", "通知"),
     "embed": ("Indexing memories", "整理记忆索引"),
+    "index_pages": ("Indexing notes", "整理笔记索引"),
+    "embed_pages": ("Indexing notes", "整理笔记索引"),
     "reflect": ("Reflecting on your chat", "回顾聊天"),
     "empty_trash": ("Emptying the trash", "清理回收站"),
     "erase_uploads": ("Erasing unsent pictures", "清理没发出的图片"),

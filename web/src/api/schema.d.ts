@@ -960,6 +960,316 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pages/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Trashed Pages */
+        get: operations["list_trashed_pages_api_pages_trash_get"];
+        put?: never;
+        post?: never;
+        /** Empty Page Trash */
+        delete: operations["empty_page_trash_api_pages_trash_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Erase Pages
+         * @description Just these, as "Forget this" lists them. The pages within them move up.
+         */
+        post: operations["erase_pages_api_pages_erase_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Page */
+        get: operations["read_page_api_pages__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Page
+         * @description With all within it. To the trash, unless `erase` is set.
+         */
+        delete: operations["delete_page_api_pages__id__delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Page
+         * @description Rename it, or move it with all within it.
+         */
+        patch: operations["change_page_api_pages__id__patch"];
+        trace?: never;
+    };
+    "/api/pages/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore Page */
+        post: operations["restore_page_api_pages__id__restore_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/companions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Open Page
+         * @description Which companions may recall the page.
+         */
+        put: operations["open_page_api_pages__id__companions_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Pages
+         * @description The whole tree, by title.
+         */
+        get: operations["list_pages_api_pages_get"];
+        put?: never;
+        /** Create Page */
+        post: operations["create_page_api_pages_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Page Links */
+        get: operations["read_page_links_api_pages__id__links_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Save Page
+         * @description What has been saved since `revision` is merged in, and answered as `changes`.
+         */
+        put: operations["save_page_api_pages__id__text_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Page Changes
+         * @description For an open editor, after a `page` event.
+         */
+        get: operations["read_page_changes_api_pages__id__changes_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/revisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Revisions
+         * @description The newest first.
+         */
+        get: operations["list_revisions_api_pages__id__revisions_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/revisions/{revision}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Revision */
+        get: operations["read_revision_api_pages__id__revisions__revision__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/revisions/{revision}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Revision Diff
+         * @description From `base`, which by default is the revision before.
+         */
+        get: operations["read_revision_diff_api_pages__id__revisions__revision__diff_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/revisions/{revision}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore Revision */
+        post: operations["restore_revision_api_pages__id__revisions__revision__restore_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/revisions/{revision}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Revision
+         * @description Keeps what was written since, or answers 409 with the reason.
+         */
+        post: operations["undo_revision_api_pages__id__revisions__revision__undo_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/share": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Share Page
+         * @description An earlier link to the page stops working.
+         */
+        post: operations["share_page_api_pages__id__share_post"];
+        /** Stop Sharing Page */
+        delete: operations["stop_sharing_page_api_pages__id__share_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/shared/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Shared Page */
+        get: operations["read_shared_page_api_shared__token__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions/{slug}/reflection": {
         parameters: {
             query?: never;
@@ -2317,6 +2627,43 @@ export interface components {
             /** Text */
             text: string;
         };
+        /** Diff */
+        Diff: {
+            /** Hunks */
+            hunks: components["schemas"]["DiffHunk"][];
+            /**
+             * Added
+             * @description Characters.
+             */
+            added: number;
+            /** Removed */
+            removed: number;
+            /**
+             * Cut
+             * @description It is too long, and only its start is here.
+             */
+            cut: boolean;
+        };
+        /** DiffHunk */
+        DiffHunk: {
+            /**
+             * Line
+             * @description Where it starts in the old text, from 1.
+             */
+            line: number;
+            /** Parts */
+            parts: components["schemas"]["DiffPart"][];
+        };
+        /** DiffPart */
+        DiffPart: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "same" | "removed" | "added";
+            /** Text */
+            text: string;
+        };
         /** Download */
         Download: {
             /**
@@ -2376,6 +2723,11 @@ export interface components {
              * @default false
              */
             dry_run?: boolean;
+        };
+        /** ErasingPages */
+        ErasingPages: {
+            /** Pages */
+            pages: string[];
         };
         /**
          * Estimate
@@ -2799,6 +3151,11 @@ export interface components {
             /** Items */
             items: components["schemas"]["ListedModelView"][];
         };
+        /** Items[PageLine] */
+        Items_PageLine_: {
+            /** Items */
+            items: components["schemas"]["PageLine"][];
+        };
         /** Items[PresetView] */
         Items_PresetView_: {
             /** Items */
@@ -2823,6 +3180,11 @@ export interface components {
         Items_TrashedCompanion_: {
             /** Items */
             items: components["schemas"]["TrashedCompanion"][];
+        };
+        /** Items[TrashedPage] */
+        Items_TrashedPage_: {
+            /** Items */
+            items: components["schemas"]["TrashedPage"][];
         };
         /** JobView */
         JobView: {
@@ -3105,6 +3467,19 @@ export interface components {
              */
             broken_keys: string[];
         };
+        /** MadeShare */
+        MadeShare: {
+            /**
+             * Token
+             * @description Shown only now.
+             */
+            token: string;
+            /**
+             * Path
+             * @description The link, from the server's address on.
+             */
+            path: string;
+        };
         /** MadeToken */
         MadeToken: {
             /** Id */
@@ -3345,6 +3720,21 @@ export interface components {
              */
             note?: string;
         };
+        /** NewPage */
+        NewPage: {
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /**
+             * Markdown
+             * @default
+             */
+            markdown?: string;
+            /** Parent */
+            parent?: string | null;
+        };
         /** NewRelation */
         NewRelation: {
             /**
@@ -3483,6 +3873,205 @@ export interface components {
              */
             stopped: boolean;
         };
+        /** PageChange */
+        PageChange: {
+            /**
+             * Title
+             * @description Links to the page are rewritten.
+             */
+            title?: string | null;
+            /**
+             * Parent
+             * @description Null moves it to the top; left out, it stays.
+             */
+            parent?: string | null;
+        };
+        /** PageChanges */
+        PageChanges: {
+            /** Revision */
+            revision: number;
+            /**
+             * Changes
+             * @description From the caller's text to this revision.
+             */
+            changes: components["schemas"]["PageSpanView"][];
+        };
+        /** PageCount */
+        PageCount: {
+            /** Pages */
+            pages: number;
+        };
+        /** PageExcerpt */
+        PageExcerpt: {
+            page: components["schemas"]["PageLine"];
+            /** Excerpt */
+            excerpt: string;
+        };
+        /** PageLine */
+        PageLine: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Parent */
+            parent: string | null;
+            /** Revision */
+            revision: number;
+            /**
+             * Size
+             * @description In bytes.
+             */
+            size: number;
+            /**
+             * Is Folder
+             * @description It was imported as a folder. It can hold text too.
+             */
+            is_folder: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** PageLink */
+        PageLink: {
+            /**
+             * Target
+             * @description As written, without `.md`, heading, block or shown text.
+             */
+            target: string;
+            page: components["schemas"]["PageLine"] | null;
+        };
+        /** PageLinks */
+        PageLinks: {
+            /** Links */
+            links: components["schemas"]["PageLink"][];
+            /** Backlinks */
+            backlinks: components["schemas"]["PageExcerpt"][];
+            /**
+             * More
+             * @description There are more backlinks than these.
+             */
+            more: boolean;
+        };
+        /** PageReaders */
+        PageReaders: {
+            /**
+             * Companions
+             * @description Slugs: these, and no others.
+             */
+            companions: string[];
+            /**
+             * Children
+             * @description Also for all the pages now within it.
+             * @default false
+             */
+            children?: boolean;
+        };
+        /**
+         * PageSave
+         * @description If no answer comes, send the very same again: that is harmless.
+         */
+        PageSave: {
+            /**
+             * Revision
+             * @description The one that was edited.
+             */
+            revision: number;
+            /** Markdown */
+            markdown?: string | null;
+            /**
+             * Changes
+             * @description In order.
+             */
+            changes?: components["schemas"]["PageSpan"][] | null;
+            /**
+             * Length
+             * @description Of the text after `changes`, as a check.
+             */
+            length?: number | null;
+        };
+        /** PageSaved */
+        PageSaved: {
+            /** Revision */
+            revision: number;
+            /**
+             * Changes
+             * @description From the caller's text to this revision.
+             */
+            changes: components["schemas"]["PageSpanView"][];
+            /**
+             * Conflict
+             * @description Some lines are now there twice, in both versions.
+             */
+            conflict: boolean;
+        };
+        /**
+         * PageSpan
+         * @description Places count UTF-16 code units, as JavaScript does, in the base revision.
+         */
+        PageSpan: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Text */
+            text: string;
+        };
+        /** PageSpanView */
+        PageSpanView: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Text */
+            text: string;
+        };
+        /** PageView */
+        PageView: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Parent */
+            parent: string | null;
+            /** Revision */
+            revision: number;
+            /**
+             * Size
+             * @description In bytes.
+             */
+            size: number;
+            /**
+             * Is Folder
+             * @description It was imported as a folder. It can hold text too.
+             */
+            is_folder: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Markdown */
+            markdown: string;
+            /**
+             * Companions
+             * @description The slugs of those that may recall it.
+             */
+            companions: string[];
+            /** Shared At */
+            shared_at: string | null;
+        };
         /** Page[BubbleView] */
         Page_BubbleView_: {
             /** Items */
@@ -3543,6 +4132,13 @@ export interface components {
         Page_RelationView_: {
             /** Items */
             items: components["schemas"]["RelationView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[RevisionLine] */
+        Page_RevisionLine_: {
+            /** Items */
+            items: components["schemas"]["RevisionLine"][];
             /** Next */
             next: string | null;
         };
@@ -3844,6 +4440,45 @@ export interface components {
              */
             reject?: string[];
         };
+        /**
+         * RevisionLine
+         * @description One revision, or a sitting's autosaves: those after `base`, up to `revision`.
+         */
+        RevisionLine: {
+            /** Revision */
+            revision: number;
+            /** Base */
+            base: number;
+            /**
+             * Author
+             * @enum {string}
+             */
+            author: "user" | "agent" | "quick_edit" | "tool";
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Added
+             * @description In bytes.
+             */
+            added: number;
+            /** Removed */
+            removed: number;
+        };
+        /** RevisionView */
+        RevisionView: {
+            /** Revision */
+            revision: number;
+            /** Markdown */
+            markdown: string;
+        };
         /** Selection */
         Selection: {
             /**
@@ -3936,6 +4571,21 @@ export interface components {
             time_zone?: string | null;
             /** Reflects */
             reflects?: boolean | null;
+        };
+        /** SharedPage */
+        SharedPage: {
+            /** Title */
+            title: string;
+            /**
+             * Markdown
+             * @description Without front matter and comments.
+             */
+            markdown: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
         };
         /** SignIn */
         SignIn: {
@@ -4084,6 +4734,20 @@ export interface components {
             slug: string;
             /** Name */
             name: string;
+            /**
+             * Erased At
+             * Format: date-time
+             */
+            erased_at: string;
+        };
+        /** TrashedPage */
+        TrashedPage: {
+            page: components["schemas"]["PageLine"];
+            /**
+             * Within
+             * @description How many pages went along with it.
+             */
+            within: number;
             /**
              * Erased At
              * Format: date-time
@@ -6651,6 +7315,681 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_trashed_pages_api_pages_trash_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_TrashedPage_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    empty_page_trash_api_pages_trash_delete: {
+        parameters: {
+            query?: {
+                dry_run?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCount"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_pages_api_pages_erase_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ErasingPages"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCount"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_page_api_pages__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_page_api_pages__id__delete: {
+        parameters: {
+            query?: {
+                erase?: boolean;
+                dry_run?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCount"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_page_api_pages__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLine"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    restore_page_api_pages__id__restore_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLine"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    open_page_api_pages__id__companions_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageReaders"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCount"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_pages_api_pages_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_PageLine_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_page_api_pages_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPage"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_page_links_api_pages__id__links_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLinks"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    save_page_api_pages__id__text_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageSave"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSaved"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_page_changes_api_pages__id__changes_get: {
+        parameters: {
+            query: {
+                since: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageChanges"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_revisions_api_pages__id__revisions_get: {
+        parameters: {
+            query?: {
+                cursor?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RevisionLine_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_revision_api_pages__id__revisions__revision__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RevisionView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_revision_diff_api_pages__id__revisions__revision__diff_get: {
+        parameters: {
+            query?: {
+                base?: number | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    restore_revision_api_pages__id__revisions__revision__restore_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_revision_api_pages__id__revisions__revision__undo_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                revision: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    share_page_api_pages__id__share_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadeShare"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    stop_sharing_page_api_pages__id__share_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_shared_page_api_shared__token__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharedPage"];
                 };
             };
             /** @description Problem details */

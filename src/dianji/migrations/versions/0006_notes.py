@@ -1,0 +1,122 @@
+"""Pages, the audit of tools, and threads with agents."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from dianji.migrations.erasing import erase_with
+
+revision = "0006"
+down_revision = "0005"
+
+Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "page_keys",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "page_name_texts",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "page_segment_contents",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "page_tombstones",
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account_id", "id"),
+    )
+    op.create_table(
+        "pages",
+        sa.Column("seq", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("parent_seq", Id, nullable=True),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.Column("trashed_at", sa.BigInteger(), nullable=True),
+        sa.Column("trashed_with", sa.BigInteger(), nullable=True),
+        sa.Column("index_at", sa.BigInteger(), nullable=True),
+        sa.Column("encoding", sa.String(), nullable=True),
+        sa.Column("suffix", sa.String(), nullable=True),
+        sa.Column("imported", sa.BigInteger(), nullable=True),
+        sa.Column("is_folder", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["parent_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("account_id", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_pages_account_id_index_at"), "pages", ["account_id", "index_at"])
+    op.create_index(op.f("ix_pages_account_id_trashed_at"), "pages", ["account_id", "trashed_at"])
+    op.create_index(op.f("ix_pages_parent_seq"), "pages", ["parent_seq"])
+    op.create_table(
+        "page_mentions",
+        sa.Column("page_seq", Id, nullable=False),
+        sa.Column("bucket", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["page_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_seq", "bucket"),
+    )
+    op.create_index(op.f("ix_page_mentions_bucket"), "page_mentions", ["bucket"])
+    op.create_table(
+        "page_names",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("page_seq", Id, nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("bucket", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["page_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_page_names_bucket"), "page_names", ["bucket"])
+    op.create_index(op.f("ix_page_names_page_seq_kind"), "page_names", ["page_seq", "kind"])
+    op.create_table(
+        "page_openings",
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("page_seq", Id, nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id", "page_seq"),
+    )
+    op.create_index(op.f("ix_page_openings_page_seq"), "page_openings", ["page_seq"])
+    op.create_table(
+        "page_segments",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("page_seq", Id, nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("is_whole", sa.Boolean(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("used", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["page_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_page_segments_page_seq_revision"), "page_segments", ["page_seq", "revision"]
+    )
+    op.create_table(
+        "page_shares",
+        sa.Column("page_seq", Id, nullable=False),
+        sa.Column("hash", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["page_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_seq"),
+        sa.UniqueConstraint("hash"),
+    )
+    erase_with("pages", "seq", "page_keys")
+    erase_with("page_names", "number", "page_name_texts")
+    erase_with("page_segments", "number", "page_segment_contents")

@@ -1,0 +1,34 @@
+"""Which companions may recall a page. Writes need the account's lock."""
+
+from collections.abc import Collection
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from dianji.companions.tables import companions
+from dianji.core.database import Db
+from dianji.notes.pages import IN_USE, Page
+from dianji.notes.tables import openings, pages
+
+_OPENED = (
+    select(openings.c.page_seq)
+    .join(pages)
+    .where(openings.c.companion_id == bindparam("companion"), IN_USE)
+)
+
+
+def opened_to(db: Db, companion_id: int) -> list[int]:
+    """The seqs of its pages that are not in the trash."""
+    return list(db.scalars(_OPENED, {"companion": companion_id}))
+
+
+def slugs(db: Db, page: Page) -> list[str]:
+    own = select(companions.c.slug).join(openings).where(openings.c.page_seq == page.seq)
+    return list(db.scalars(own.where(companions.c.trashed_at.is_(None)).order_by(companions.c.id)))
+
+
+def put(db: Db, seqs: Collection[int], companion_ids: Collection[int]) -> None:
+    """These, and no others."""
+    closing = delete(openings).where(openings.c.page_seq == bindparam("page"))
+    db.execute(closing, [{"page": seq} for seq in seqs])
+    if new := [{"page_seq": seq, "companion_id": id} for seq in seqs for id in set(companion_ids)]:
+        db.execute(insert(openings), new)

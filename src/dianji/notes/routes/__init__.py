@@ -1,0 +1,12 @@
+import re
+
+from fastapi import APIRouter
+
+from dianji.notes.routes import revisions, sharing, tree
+
+# The requests that may carry a whole page.
+WHOLE_PAGES = re.compile(r"/api/pages(/[^/]+/text)?")
+
+router = APIRouter(tags=["notes"])
+for each in (tree, revisions, sharing):
+    router.include_router(each.router)
