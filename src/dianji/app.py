@@ -14,6 +14,9 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from dianji.accounts import routes as account_routes
 from dianji.accounts.gate import PUBLIC, Callers, Gate
+from dianji.agents.launching.launcher import Launcher
+from dianji.agents.relay.calling import Calling
+from dianji.agents.relay.relay import Relay
 from dianji.chat import messages
 from dianji.companions import routes as companion_routes
 from dianji.companions.companions import CHECK_IN_JOB
@@ -150,11 +153,13 @@ def build_app(
     courier = Courier(settings, database, vault, guard, lambda: lan.url)
     worker.handle(replies.PUSH_JOB, deliveries.share_out)
     worker.handle(deliveries.JOB, partial(deliveries.send, courier))
+    launcher = Launcher(settings, choices)
 
     @asynccontextmanager
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:
         # The default is six threads on two cores, which a few long imports would use up.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
+        await asyncio.to_thread(launcher.sweep)
         background: list[Coroutine[Any, Any, None]] = []
         if works:
             background += [worker.run(), lan.reopen(http, database), keep_scrubbing(database)]
@@ -164,12 +169,15 @@ def build_app(
             async with in_background(background):
                 yield
         finally:
+            await relay.aclose()
             await lan.aclose()
             await remote.aclose()
             await asyncio.to_thread(store.close)
             await asyncio.to_thread(built_in.close)
 
     http = _routes(lifespan=lifespan)
+    relay = Relay(Calling(settings, database, models), lambda _: None, http)
+    provide(http, launcher, relay)
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
     provide(http, choices, downloads, trials, indexes, recaller, asking)
     # The last one added is the first that a request meets.

@@ -94,7 +94,8 @@ class Server:
         return phone
 
     def stored_bytes(self):
-        return b"".join(path.read_bytes() for path in self.settings.data.iterdir())
+        files = (path for path in self.settings.data.rglob("*") if path.is_file())
+        return b"".join(path.read_bytes() for path in files)
 
 
 def _account(db, name):

@@ -18,6 +18,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from dianji.core.agent_settings import AgentSettings
 from dianji.core.errors import Invalid
 
 PREFIX = "DIANJI_"
@@ -27,6 +28,12 @@ ORIGIN = r"https?://[A-Za-z0-9_.:\[\]-]{1,200}"
 def _split(value: object) -> object:
     if isinstance(value, str):
         return [name.rstrip("/") for name in value.lower().replace(",", " ").split()]
+    return value
+
+
+def _split_folders(value: object) -> object:
+    if isinstance(value, str):
+        return [each.strip() for each in value.replace(",", os.pathsep).split(os.pathsep) if each]
     return value
 
 
@@ -54,6 +61,10 @@ class Settings(BaseSettings):
     check_ins_per_companion: PositiveInt = 3
     check_ins_per_account: PositiveInt = 5
     import_bytes: PositiveInt = 2 * 1024**3
+    agents: AgentSettings = Field(default_factory=dict)
+    agent_path: Annotated[tuple[Folder, ...], NoDecode, BeforeValidator(_split_folders)] = ()
+    agent_accounts: Names = frozenset()
+    agent_sandbox: Literal["auto", "required", "off"] = "auto"
 
     @model_validator(mode="after")
     def _model_is_whole(self) -> Self:
@@ -76,6 +87,8 @@ def load_settings() -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         name = f"{PREFIX}{first['loc'][0]}: ".upper() if first["loc"] else ""
+        if inner := ".".join(map(str, first["loc"][1:])):
+            name += f"{inner}: "
         raise Invalid("bad_setting", name + first["msg"].removeprefix("Value error, ")) from None
 
 

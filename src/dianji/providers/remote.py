@@ -19,7 +19,7 @@ from dianji.providers.exchange import Exchange
 from dianji.providers.failures import ProviderFailure
 from dianji.providers.guard import Guard, Reach, plain_client
 from dianji.providers.listing import ListedModel, fetch_models
-from dianji.providers.prompts import Piece, Prompt, StillWaiting, Usage
+from dianji.providers.prompts import Piece, Prompt, StillWaiting
 
 if TYPE_CHECKING:
     from dianji.providers.sdks.caller import Caller
@@ -31,7 +31,7 @@ MAX_PREPARED = 64
 log = logging.getLogger(__name__)
 
 # What a call has produced so far; None once it has ended.
-Heard = asyncio.Queue[str | Usage | None]
+Heard = asyncio.Queue[Piece | None]
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class RemoteModels:
         await self._caller(endpoint)
 
     async def stream(self, endpoint: Endpoint, prompt: Prompt) -> AsyncGenerator[Piece]:
-        """The reply's visible text, then its usage. A ProviderFailure may follow either."""
+        """The reply's visible text, its usage, then its calls. A ProviderFailure may cut in."""
         caller = await self._caller(endpoint)
         heard: Heard = asyncio.Queue()
         # In a task of its own, a deadline can pass without interrupting the read, and the SDK's

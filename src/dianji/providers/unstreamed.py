@@ -11,6 +11,9 @@ def as_events(api: Api, document: object) -> bytes | None:
     match api, document:
         case "openai", {"choices": [{"message": dict(message), **choice}, *_], **rest}:
             reason = choice.get("finish_reason") or "stop"
+            if isinstance(calls := message.get("tool_calls"), list):
+                whole = [each for each in calls if isinstance(each, dict)]
+                message["tool_calls"] = [{**call, "index": at} for at, call in enumerate(whole)]
             delta = {**choice, "index": 0, "delta": message, "finish_reason": reason}
             return _event({**rest, "object": "chat.completion.chunk", "choices": [delta]})
         case "anthropic", {"content": list(blocks), **fields}:

@@ -19,6 +19,13 @@ class Attempt:
     pause: float = 0
 
 
+def pause_when_busy(failure: ProviderFailure, times_before: int) -> float | None:
+    """None when it is time to give up."""
+    told = failure.retry_after
+    pause = 2**times_before * random.uniform(0.75, 1.25) if told is None else told
+    return pause if times_before < TRIES_WHEN_BUSY and pause <= LONGEST_PAUSE else None
+
+
 def after(
     attempt: Attempt, failure: ProviderFailure, *, prompt_tokens: int, after_filter: bool
 ) -> Attempt | None:
@@ -26,10 +33,8 @@ def after(
     times = attempt.failures.count(failure.code)
     again = replace(attempt, failures=(*attempt.failures, failure.code), pause=0)
     match failure.code:
-        case "busy" if times < TRIES_WHEN_BUSY:
-            told = failure.retry_after
-            pause = 2**times * random.uniform(0.75, 1.25) if told is None else told
-            return replace(again, pause=pause) if pause <= LONGEST_PAUSE else None
+        case "busy" if (pause := pause_when_busy(failure, times)) is not None:
+            return replace(again, pause=pause)
         case "filtered" if not times:
             # When the last reply was filtered too, the cause is likely among the recent messages,
             # where it would stop every reply from now on.

@@ -56,7 +56,7 @@ class Speech:
                         self.usage = piece
                     elif isinstance(piece, StillWaiting):
                         await self._note(still_waiting)
-                    else:
+                    elif isinstance(piece, str):
                         # Line by line, so that a marker goes with the bubble that holds it.
                         for line in piece.splitlines(keepends=True):
                             await self._take(line)

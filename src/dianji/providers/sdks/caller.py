@@ -16,6 +16,7 @@ from pydantic_ai.messages import (
     PartStartEvent,
     TextPart,
     TextPartDelta,
+    ThinkingPart,
 )
 from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
@@ -24,7 +25,7 @@ from pydantic_ai.usage import RequestUsage
 from dianji.providers.endpoints import Endpoint
 from dianji.providers.exchange import closing_streams
 from dianji.providers.failures import ProviderFailure, classify
-from dianji.providers.prompts import Image, Prompt, Turn, Usage
+from dianji.providers.prompts import Image, Piece, Prompt, Thought, ToolCall, Turn, Usage
 
 # The SDKs look for the operator's own keys when given none. The exchange sets the real one.
 NO_KEY = "unused"
@@ -32,8 +33,10 @@ MAX_REPLY_CHARACTERS = 200_000
 MAX_TOKENS_REPORTED = 10**9  # Anything above is nonsense, and would overflow a column.
 # Among a usage's details only if the provider gave the figure, be it zero.
 CACHE_READ = "cache_read_input_tokens"
+CACHE_MARK = {"cache_control": {"type": "ephemeral"}}
 
 _WHOLE = {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "normal"}
+_CALLING = {"tool_call", "tool_calls", "tool_use"}
 _FILTERED = {"content_filter", "sensitive", "refusal"}
 
 
@@ -58,8 +61,8 @@ class Caller(ABC):
     def body(self, prompt: Prompt) -> dict[str, object]:
         """The fields that replace the SDK's own in the request."""
 
-    async def call(self, prompt: Prompt, hear: Callable[[str | Usage], None]) -> None:
-        """Pass on the visible text, an empty string for any other sign of life, and the usage."""
+    async def call(self, prompt: Prompt, hear: Callable[[Piece], None]) -> None:
+        """Pass on the visible text, "" for any other sign of life, the usage, and the calls."""
         replaced = [ModelRequest.user_text_prompt("-")]
         settings = ModelSettings(extra_body=self.body(prompt))
         shown = 0
@@ -81,7 +84,10 @@ class Caller(ABC):
         counts = (usage.input_tokens, usage.output_tokens, usage.cache_read_tokens)
         if usage.input_tokens and all(0 <= count <= MAX_TOKENS_REPORTED for count in counts):
             hear(Usage(usage.input_tokens, usage.output_tokens, self.cached_tokens(usage)))
-        _check_ending(response, spoke=shown > 0)
+        calls = _calls(response) if prompt.tools else []
+        _check_ending(response, spoke=shown > 0, called=bool(calls))
+        for call in calls:
+            hear(call)
 
     def cached_tokens(self, usage: RequestUsage) -> int | None:
         """A miss is zero and silence is None, or a hit rate would count only the hits."""
@@ -102,9 +108,13 @@ class Caller(ABC):
 
 
 def chat_messages(
-    prompt: Prompt, picture_part: Callable[[Image], object], *, marked: bool
+    prompt: Prompt,
+    picture_part: Callable[[Image], object],
+    with_tools: Callable[[Turn, bool], list[dict[str, object]]],
+    *,
+    marked: bool,
 ) -> list[dict[str, object]]:
-    """The turns as OpenAI and Anthropic both take them, but for the form of a picture."""
+    """The turns as OpenAI and Anthropic both take them, but for pictures and tools."""
 
     def said(turn: Turn) -> object:
         if not turn.pictures:
@@ -112,11 +122,15 @@ def chat_messages(
         words = [{"type": "text", "text": turn.text}] if turn.text else []  # Empty is refused.
         return [*map(picture_part, turn.pictures), *words]
 
-    messages = [{"role": turn.role, "content": said(turn)} for turn in prompt.turns]
-    if marked and len(messages) > prompt.passing:
-        # The last turn holds the time and what was recalled, so it would never be read again.
-        last = -1 - prompt.passing
-        messages[last]["content"] = content(prompt.turns[last].text, marked=True)
+    # A chat's last turn holds the time and what was recalled, so it would never be read again.
+    last_kept = len(prompt.turns) - 1 - prompt.passing if marked else None
+    messages = []
+    for at, turn in enumerate(prompt.turns):
+        if turn.calls or turn.results:
+            messages += with_tools(turn, at == last_kept)
+        else:
+            words = content(turn.text, marked=True) if at == last_kept else said(turn)
+            messages.append({"role": turn.role, "content": words})
     return messages
 
 
@@ -124,7 +138,7 @@ def content(text: str, *, marked: bool) -> object:
     """A message's content. A mark asks the provider to cache the prompt up to its end."""
     if not marked:
         return text
-    return [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}]
+    return [{"type": "text", "text": text, **CACHE_MARK}]
 
 
 def _for_prompt(failure: ProviderFailure, prompt: Prompt) -> ProviderFailure:
@@ -143,16 +157,31 @@ def _visible(event: object) -> str:
     return ""
 
 
-def _check_ending(response: ModelResponse, *, spoke: bool) -> None:
+def _calls(response: ModelResponse) -> list[ToolCall]:
+    thinking = [part for part in response.parts if isinstance(part, ThinkingPart)]
+    thoughts = tuple(Thought(part.id, part.content, part.signature) for part in thinking)
+    return [
+        ToolCall(
+            part.tool_call_id,
+            part.tool_name,
+            part.args if part.args and isinstance(part.args, str) else part.args_as_json_str(),
+            () if at else thoughts,
+            (part.provider_details or {}).get("thought_signature"),
+        )
+        for at, part in enumerate(response.tool_calls)
+    ]
+
+
+def _check_ending(response: ModelResponse, *, spoke: bool, called: bool) -> None:
     vendor_reason = str((response.provider_details or {}).get("finish_reason")).lower()
     reasons = {response.finish_reason, vendor_reason}
     if reasons & _FILTERED:
         raise ProviderFailure("filtered")
-    if "length" in reasons and not spoke:
+    if "length" in reasons and not (spoke or called):
         raise ProviderFailure("thought_too_long")
-    if not reasons & _WHOLE:
+    if not reasons & (_WHOLE | _CALLING if called else _WHOLE):
         raise ProviderFailure("broke_off")
-    if not spoke:
+    if not (spoke or called):
         raise ProviderFailure("empty")
 
 

@@ -1,5 +1,6 @@
 """Google's Gemini API."""
 
+import base64
 from typing import Any, ClassVar, cast
 
 import httpx2
@@ -18,10 +19,12 @@ from pydantic_ai.profiles import DEFAULT_PROFILE
 from pydantic_ai.providers.google import GoogleProvider
 from pydantic_ai.usage import RequestUsage
 
-from dianji.providers.prompts import Prompt, Turn
+from dianji.providers.prompts import Prompt, ToolCall, Turn
 from dianji.providers.sdks.caller import NO_KEY, Caller
 
 _ROLES = {"user": "user", "assistant": "model"}
+# What Google says to send with a call that it has not signed, like one made by another model.
+_UNSIGNED = base64.b64encode(b"skip_thought_signature_validator").decode()
 
 
 class GeminiCaller(Caller):
@@ -59,6 +62,12 @@ class GeminiCaller(Caller):
         body: dict[str, object] = {"contents": turns, "generationConfig": config}
         if prompt.system:
             body["systemInstruction"] = {"parts": [{"text": prompt.system}]}
+        if prompt.tools:
+            declared = [
+                {"name": t.name, "description": t.description, "parametersJsonSchema": t.parameters}
+                for t in prompt.tools
+            ]
+            body["tools"] = [{"functionDeclarations": declared}]
         return body
 
     def cached_tokens(self, usage: RequestUsage) -> int | None:
@@ -70,7 +79,20 @@ def _parts(turn: Turn) -> list[object]:
         {"inlineData": {"mimeType": image.media_type, "data": image.encoded}}
         for image in turn.pictures
     ]
-    return [*parts, {"text": turn.text}] if turn.text or not parts else parts
+    parts += [
+        {"functionResponse": {"name": each.call.name, "response": {"output": each.text}}}
+        for each in turn.results
+    ]
+    if turn.text or not (parts or turn.calls):
+        parts.append({"text": turn.text})
+    return parts + [_call(call, is_first=not at) for at, call in enumerate(turn.calls)]
+
+
+def _call(call: ToolCall, *, is_first: bool) -> object:
+    part: dict[str, object] = {"functionCall": {"name": call.name, "args": call.parsed}}
+    if call.signature or is_first:
+        part["thoughtSignature"] = call.signature or _UNSIGNED
+    return part
 
 
 class _Model(GoogleModel):

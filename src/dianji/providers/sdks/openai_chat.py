@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator
+from dataclasses import asdict
 from typing import ClassVar
 
 import httpx2
@@ -15,7 +16,7 @@ from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 from pydantic_ai.usage import RequestUsage
 
 from dianji.providers.failures import classify
-from dianji.providers.prompts import Image, Prompt
+from dianji.providers.prompts import Image, Prompt, Turn
 from dianji.providers.sdks.caller import CACHE_READ, NO_KEY, Caller, chat_messages, content
 
 # One profile for all, in place of pydantic-ai's guesses from a model's name.
@@ -41,10 +42,12 @@ class OpenAICaller(Caller):
 
     def body(self, prompt: Prompt) -> dict[str, object]:
         endpoint, marked = self.endpoint, self.endpoint.preset.marks_cache
-        messages = chat_messages(prompt, _picture, marked=marked)
+        messages = chat_messages(prompt, _picture, _with_tools, marked=marked)
         if prompt.system:
             messages.insert(0, {"role": "system", "content": content(prompt.system, marked=marked)})
         body = {"messages": messages, **endpoint.switches}
+        if prompt.tools:
+            body["tools"] = [{"type": "function", "function": asdict(t)} for t in prompt.tools]
         if endpoint.temperature is not None:
             body["temperature"] = endpoint.temperature
         if endpoint.plain and endpoint.preset.may_refuse_usage:
@@ -89,6 +92,26 @@ class _Model(OpenAIChatModel):
 def _picture(image: Image) -> object:
     url = f"data:{image.media_type};base64,{image.encoded}"
     return {"type": "image_url", "image_url": {"url": url}}
+
+
+def _with_tools(turn: Turn, marked: bool) -> list[dict[str, object]]:
+    if turn.results:
+        messages: list[dict[str, object]] = [
+            {"role": "tool", "tool_call_id": each.call.id, "content": each.text}
+            for each in turn.results
+        ]
+        messages += [{"role": "user", "content": turn.text}] if turn.text else []
+        messages[-1]["content"] = content(turn.text or turn.results[-1].text, marked=marked)
+        return messages
+    calls = [
+        {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": c.arguments}}
+        for c in turn.calls
+    ]
+    message: dict[str, object] = {"role": "assistant", "content": turn.text, "tool_calls": calls}
+    for field in ("reasoning_content", "reasoning"):  # It goes back where it came from.
+        if thought := "".join(each.text for each in turn.calls[0].thoughts if each.kind == field):
+            message[field] = thought
+    return [message]
 
 
 def _count(reported: object) -> int:

@@ -1,0 +1,1 @@
+"""Which agents there are, and starting one locked down."""

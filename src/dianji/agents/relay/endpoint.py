@@ -1,0 +1,96 @@
+"""The part of OpenAI's API that agents use: chat completions, and the list of models."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from dianji.agents.launching.words import notice
+from dianji.agents.relay.answers import Answer, Streamed, Whole, refusal
+from dianji.agents.relay.calling import Calling
+from dianji.agents.relay.requests import Completion
+from dianji.agents.relay.runs import FindRun, LiveRun
+from dianji.core.body_limits import limited_body
+from dianji.core.errors import Problem, TooLarge
+from dianji.core.problems import describe
+from dianji.core.schemas import Notice
+
+REQUEST_BYTES = 16 * 1024**2
+_NO_RUN = Notice(code="no_live_run", detail="Send the token of a thread that has a live run.")
+_NO_PATH = Notice(code="not_found", detail="There is only /v1/chat/completions and /v1/models.")
+
+
+class ModelEndpoint:
+    def __init__(self, calling: Calling, find_run: FindRun) -> None:
+        self._calling = calling
+        self._find_run = find_run
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with suppress(ClientDisconnect):
+            if response := await self._serve(Request(scope, receive), send):
+                await response(scope, receive, send)
+
+    async def _serve(self, request: Request, send: Send) -> Response | None:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        run = self._find_run(token) if scheme.lower() == "bearer" else None
+        if run is None:
+            return refusal(_NO_RUN, 401)
+        match request.method, request.scope["path"]:
+            case "GET", "/v1/models":
+                names = await self._calling.model_names(run)
+                listed = [{"id": name, "object": "model", "owned_by": "dianji"} for name in names]
+                return JSONResponse({"object": "list", "data": listed})
+            case "POST", "/v1/chat/completions":
+                completion = None if run.failure else await _read(request, run)
+                if completion is None:
+                    return refusal(run.failure or _NO_RUN)
+                answer = (Streamed if completion.stream else Whole)(completion.model, request, send)
+                work = asyncio.create_task(self._complete(token, run, completion, answer))
+                await _while_connected(request, work)
+                return None
+        return refusal(_NO_PATH, 404)
+
+    async def _complete(
+        self, token: str, run: LiveRun, completion: Completion, answer: Answer
+    ) -> None:
+        pieces = self._calling.answer(
+            run, completion.prompt(run), lambda: self._find_run(token) is not None
+        )
+        try:
+            async with aclosing(pieces):
+                async for piece in pieces:
+                    await answer.add(piece)
+        except Problem as problem:
+            reason = Notice.model_validate(problem)
+            run.fail(reason)
+            await answer.fail(reason)
+        else:
+            await answer.finish()
+
+
+async def _read(request: Request, run: LiveRun) -> Completion | None:
+    try:
+        chunks = [chunk async for chunk in limited_body(request, REQUEST_BYTES, "A request")]
+        return await asyncio.to_thread(Completion.model_validate_json, b"".join(chunks))
+    except TooLarge as problem:
+        cause = problem.detail
+    except ValidationError as error:
+        cause = describe(error.errors())
+    language, agent = run.account.language, run.profile.title
+    run.fail(notice("agent_bad_request", language, agent=agent, cause=cause))
+    return None
+
+
+async def _while_connected(request: Request, work: asyncio.Task[None]) -> None:
+    """An agent that is cancelled or killed hangs up, and the provider's call must end with it."""
+    hung_up = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        hung_up.cancel()
+        work.cancel()
+        with suppress(asyncio.CancelledError):
+            await work
