@@ -101,7 +101,7 @@ class Chat:
         settings = Settings(data=self.installation.data, database_url=None)
         with closing(open_database(settings, Clock())) as database, database.write(None) as db:
             # In a new database, the only companion is the first, and so are its messages.
-            store.use_encoder(db, 1, encoder)
+            store.use_encoder(db, store.COMPANIONS.tables, 1, encoder)
             while ids := store.without_vectors(db, 1, "message", 5000):
                 store.add_vectors(db, 1, "message", {n: vectors[id - 1] for n, id in ids.items()})
 

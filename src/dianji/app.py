@@ -46,8 +46,11 @@ from dianji.memory import indexing
 from dianji.memory import routes as memory_routes
 from dianji.memory.readings import Readings
 from dianji.memory.recalling import Recaller
+from dianji.notes import indexing as page_indexing
 from dianji.notes import routes as note_routes
 from dianji.notes import views as note_views
+from dianji.notes.saving import INDEX_JOB
+from dianji.notes.searching import Finder
 from dianji.notes.words import PAGE_BYTES
 from dianji.outreach.check_ins import routes as check_in_routes
 from dianji.outreach.check_ins.checking import Checker
@@ -135,7 +138,11 @@ def build_app(
         store,
         downloads.encoder,
         indexes,
-        {"message": messages.texts_to_encode, "thing": indexing.texts_to_encode},
+        {
+            "message": messages.texts_to_encode,
+            "thing": indexing.texts_to_encode,
+            "page": page_indexing.texts_to_encode,
+        },
     )
     recaller = Recaller(indexes, embedding, Readings(store, downloads.reranker))
 
@@ -149,6 +156,7 @@ def build_app(
     opener = Opener(settings, models, recaller)
     worker.handle(CHECK_IN_JOB, Checker(settings, opener).run)
     worker.handle(trash.JOB, Emptying(indexes).run)
+    worker.handle(INDEX_JOB, page_indexing.run)
     worker.handle(uploads.JOB, uploads.erase_unused)
     courier = Courier(settings, database, vault, guard, lambda: lan.url)
     worker.handle(replies.PUSH_JOB, deliveries.share_out)
@@ -179,7 +187,7 @@ def build_app(
     relay = Relay(Calling(settings, database, models), lambda _: None, http)
     provide(http, launcher, relay)
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
-    provide(http, choices, downloads, trials, indexes, recaller, asking)
+    provide(http, choices, downloads, trials, indexes, recaller, asking, Finder(indexes, embedding))
     # The last one added is the first that a request meets.
     http.add_middleware(JsonLimits, streamed=STREAMED, larger={note_routes.WHOLE_PAGES: PAGE_BYTES})
     http.add_middleware(Gate, callers=callers, origins=settings.allowed_origins)

@@ -47,6 +47,7 @@ class Companion:
     manner: Manner = "texting"
     script: Script = field(default_factory=Script)
     # These change nothing that it has said or been told so far.
+    reads_pages: bool = field(default=False, compare=False)
     lore_entries: int = field(default=0, compare=False)
     lore_edition: int | None = field(default=None, compare=False)
     display_name: str = field(default="", compare=False)  # the account's
@@ -74,6 +75,7 @@ _SELECT: Select[*tuple[Any, ...]] = (
         *companions.c[
             "id", "account_id", "slug", "term_key", "created_at", "trashed_at", "is_sample"
         ],
+        companions.c.reads_pages,
         *accounts.c["time_zone", "display_name", "language"],
         func.coalesce(lorebooks.c.entries, 0).label("lore_entries"),
         lorebooks.c.number.label("lore_edition"),

@@ -24,6 +24,8 @@ companions = Table(
     Column("created_at", Moment, nullable=False),
     Column("trashed_at", Moment),
     Column("is_sample", Boolean, nullable=False, server_default=false()),
+    # Whether a page was ever opened to it. If not, its replies do not look for any.
+    Column("reads_pages", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("account_id", "slug"),
     sqlite_autoincrement=True,
 )

@@ -17,6 +17,7 @@ from dianji.core.jobs import Job
 from dianji.erasure import erasing, leaving, pages, selecting, shares
 from dianji.erasure.trash import KEPT
 from dianji.index.live import LiveIndexes
+from dianji.index.store import ACCOUNTS
 from dianji.index.tables import entries, indexes
 from dianji.memory.tables import things
 from dianji.pictures import pictures
@@ -64,6 +65,7 @@ class Emptying:
             if pictures.erase_some(db, picture_rows.c.account_id == job.account_id):
                 return True
             db.execute(delete(accounts).where(this_account))
+            self.indexes.drop(job.account_id, ACCOUNTS)
             scrub_afterwards(db)
         elif any(times):
             job.postpone(db, min(filter(None, times)) + KEPT)

@@ -13,12 +13,15 @@ from dianji.companions.companions import Companion
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
-from dianji.erasure.schemas import Forget, Found, FoundMessage, FoundThing, Tie
+from dianji.erasure.schemas import Forget, Found, FoundMessage, FoundPage, FoundThing, Tie
 from dianji.memory import presenting, things
 from dianji.memory.recalling import Recaller
 from dianji.memory.tables import contents, versions
 from dianji.memory.tables import things as thing_rows
 from dianji.memory.things import Content
+from dianji.notes import combing, pages
+from dianji.notes import views as page_views
+from dianji.notes.searching import Finder
 from dianji.recall.query import Query
 from dianji.recall.terms import fold
 
@@ -52,6 +55,7 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
         if hit.strong:
             thing_ties.setdefault(hit.id, "related")
 
+    written = _pages(db, recaller, account, body, words)
     in_view = messages.by_seq(db, [each.seq for each in ties])
     found = things.by_seq(db, thing_ties).values()
     views = presenting.by_version(db, account.language, list(found))
@@ -67,8 +71,37 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
             for each in found
             if each.version in views
         ],
-        more=max(len(said), len(known)) > MOST,
+        pages=written[:MOST],
+        more=max(len(said), len(known), len(written)) > MOST,
     )
+
+
+def _pages(
+    db: Db, recaller: Recaller, account: Account, body: Forget, words: list[str]
+) -> list[FoundPage]:
+    """Of the whole account, whichever companions they are opened to."""
+    finder = Finder(recaller.indexes, recaller.embedding)
+    hits = {hit.page.id: hit for hit in finder.search(db, account, body.text, MOST_RELATED)}
+    if body.quick:
+        says = [pages.get(db, account.id, id, trashed_too=True) for id in hits]
+    else:
+        seqs = list(islice(combing.holding(db, account.id, words), MOST + 1))
+        says = list(pages.by_seq(db, seqs, trashed_too=True).values())
+    found = []
+    for page, text in pages.texts(db, says).items():
+        is_there = combing.holds(f"{page.title}\n{text}", words)
+        if is_there or not body.quick:
+            hits.pop(page.id, None)
+            hidden = bool(page.trashed_at) or not is_there
+            shown = combing.first_place(text, words)
+            found.append(
+                FoundPage(tie="says", hidden=hidden, page=page_views.line(page), excerpt=shown)
+            )
+    return found + [
+        FoundPage(tie="related", hidden=False, page=hit.page, excerpt=hit.excerpt)
+        for hit in hits.values()
+        if hit.strong
+    ]
 
 
 def _things_holding(db: Db, companion_id: int, words: list[str]) -> list[int]:

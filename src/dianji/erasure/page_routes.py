@@ -64,6 +64,7 @@ def open_page(id: str, body: PageReaders, account: Caller, database: TheDatabase
         page = pages.get(db, account.id, id)
         readers = [companions.by_slug(db, account.id, slug).id for slug in body.companions]
         seqs = list(tree.below(db, page)) if body.children else [page.seq]
+        erasing.withdraw(db, account.id, seqs, but_from=readers)
         opening.put(db, seqs, readers)
         pages.announce(db, page)
     return PageCount(pages=len(seqs))

@@ -1,17 +1,20 @@
 """Trashing and erasing pages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, func, select
 
+from dianji.companions import companions
+from dianji.core import events
 from dianji.core.database import Database, Db
 from dianji.erasure import trash
 from dianji.erasure.schemas import TrashedPage
-from dianji.notes import removing, views
+from dianji.notes import opening, removing, views
 from dianji.notes.pages import Page
 from dianji.notes.tables import pages as rows
+from dianji.replies import withdrawing
 
 # A live chat waits for at most one share.
 AT_ONCE = 100
@@ -23,12 +26,22 @@ def erase_share(db: Db, account_id: int, seqs: Sequence[int]) -> None:
 
     Whatever has seen these pages, and must go with them, is erased here too, before they are.
     """
+    withdraw(db, account_id, seqs)
     removing.erase(db, account_id, seqs)
+
+
+def withdraw(db: Db, account_id: int, seqs: Sequence[int], but_from: Collection[int] = ()) -> None:
+    """What the pages' companions are writing must not go on from them."""
+    for id in opening.readers(db, account_id, seqs):
+        if id not in but_from:
+            withdrawing.start_over_if_seen(db, companions.get(db, id), (), (), seqs)
+            events.publish(db, account_id, "memory", id)  # by which a check-in is drafted again
 
 
 def move_to_trash(db: Db, page: Page) -> list[int]:
     """With all within it. Call under the account's lock."""
     seqs = removing.trash(db, page)
+    withdraw(db, page.account_id, seqs)
     trash.empty_later(db, page.account_id)
     return seqs
 

@@ -100,9 +100,17 @@ class FoundThing(View):
     thing: ThingView
 
 
+class FoundPage(View):
+    tie: Tie
+    hidden: bool = Field(description="In the trash, or the words are only in its history.")
+    page: PageLine
+    excerpt: str
+
+
 class Found(View):
     messages: list[FoundMessage]
     things: list[FoundThing]
+    pages: list[FoundPage] = Field(description="Erase them with `POST /api/pages/erase`.")
     more: bool = Field(description="There are too many for one list: erase these, and ask again.")
 
 

@@ -6,13 +6,13 @@ change, and is read the next time.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Column, ColumnElement, Select, bindparam, select, tuple_
 
 from dianji.core.database import Db
-from dianji.index.store import State
-from dianji.index.tables import digests, embedded, entries, removals, vectors
+from dianji.index.store import Kind, State, family
 
 ROWS_AT_ONCE = 5000
 
@@ -36,15 +36,23 @@ def _chunk(key: Column[int], *columns: ColumnElement[Any]) -> Rows:
     )
 
 
-REMOVED = _chunk(removals.c.id, removals.c.id.label("removed"))
-ADDED = _chunk(entries.c.number, *entries.c["id", "at", "by_user"], digests.c.content).join(
-    digests, digests.c.id == entries.c.number
-)
-EMBEDDED = (
-    _chunk(embedded.c.number, entries.c.id, embedded.c.passages, vectors.c.content)
-    .join(entries, entries.c.number == embedded.c.entry)
-    .join(vectors, vectors.c.id == embedded.c.number)
-)
+class Queries(NamedTuple):
+    removed: Rows
+    added: Rows
+    embedded: Rows
+
+
+@cache
+def of(kind: Kind) -> Queries:
+    _, _, entries, digests, embedded, vectors, _, removals = family(kind).tables
+    added = _chunk(entries.c.number, *entries.c["id", "at", "by_user"], digests.c.content)
+    return Queries(
+        _chunk(removals.c.id, removals.c.id.label("removed")),
+        added.join(digests, digests.c.id == entries.c.number),
+        _chunk(embedded.c.number, entries.c.id, embedded.c.passages, vectors.c.content)
+        .join(entries, entries.c.number == embedded.c.entry)
+        .join(vectors, vectors.c.id == embedded.c.number),
+    )
 
 
 def between(db: Db, rows: Rows, known: State, stored: State) -> Iterator[list[Sequence[Any]]]:

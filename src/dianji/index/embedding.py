@@ -16,7 +16,7 @@ from dianji.core.jobs import Job
 from dianji.core.worker import Worker
 from dianji.index import store
 from dianji.index.live import LiveIndexes
-from dianji.index.store import KINDS, Kind
+from dianji.index.store import ACCOUNTS, COMPANIONS, Family, Kind
 from dianji.inference.catalog import LocalModel
 from dianji.inference.encoder import Encoder
 from dianji.inference.store import ModelStore
@@ -58,7 +58,8 @@ class Embedding:
         while (encoder := await asyncio.to_thread(self.load)) is None:  # noqa: ASYNC110
             await asyncio.sleep(1)
         await asyncio.to_thread(self._queue_outdated, encoder.name)
-        worker.handle(store.EMBED, partial(self._embed_batch, encoder))
+        for family in (COMPANIONS, ACCOUNTS):
+            worker.handle(family.job, partial(self._embed_batch, encoder, family))
 
     def load(self) -> Encoder | None:
         if self._model and not self._encoder:
@@ -74,42 +75,49 @@ class Embedding:
 
     def _queue_outdated(self, encoder: str) -> None:
         with self._database.read() as db:
-            outdated = [companions.find(db, each) for each in store.with_other_encoder(db, encoder)]
+            ids = store.with_other_encoder(db, COMPANIONS.tables, encoder)
+            outdated = [companions.find(db, each) for each in ids]
+            account_ids = store.with_other_encoder(db, ACCOUNTS.tables, encoder)
+        for account_id in account_ids:
+            with self._database.write(account_id) as db:
+                if store.state(db, account_id, "page").id:
+                    jobs.enqueue(db, ACCOUNTS.job, account_id, account_id, db.now)
         for companion in filter(None, outdated):
             with self._database.write(companion.account_id) as db:
                 if companions.find(db, companion.id):
                     jobs.enqueue(db, store.EMBED, companion.account_id, companion.id, db.now)
 
-    async def _embed_batch(self, encoder: Encoder, job: Job) -> None:
+    async def _embed_batch(self, encoder: Encoder, family: Family, job: Job) -> None:
         def store_vectors(db: Db, batch: _Batch | None) -> None:
-            store.use_encoder(db, job.subject, encoder.name)
+            store.use_encoder(db, family.tables, job.subject, encoder.name)
             if batch:
                 store.add_vectors(db, job.subject, batch.kind, batch.vectors)
-                store.stop_waiting(db, batch.without_text)  # or they would be asked for for ever
-            if self._next_kind(db, job.subject):
+                # Or they would be asked for for ever.
+                store.stop_waiting(db, batch.kind, batch.without_text)
+            if self._next_kind(db, family, job.subject):
                 job.postpone(db, db.now)
             else:
                 job.finish(db)
 
         async with self._one_batch:
-            batch = await asyncio.to_thread(self._encode, encoder, job.subject)
+            batch = await asyncio.to_thread(self._encode, encoder, family, job.subject)
             await job.step(store_vectors, batch)
-            await self._database.reading(self._indexes.refresh, job.subject)
+            await self._database.reading(self._indexes.refresh, job.subject, family)
 
-    def _next_kind(self, db: Db, companion_id: int) -> Kind | None:
-        kinds = (kind for kind in KINDS if kind in self._texts)
-        return next((k for k in kinds if store.without_vectors(db, companion_id, k, 1)), None)
+    def _next_kind(self, db: Db, family: Family, owner_id: int) -> Kind | None:
+        kinds = (kind for kind in family.kinds if kind in self._texts)
+        return next((k for k in kinds if store.without_vectors(db, owner_id, k, 1)), None)
 
-    def _encode(self, encoder: Encoder, companion_id: int) -> _Batch | None:
+    def _encode(self, encoder: Encoder, family: Family, owner_id: int) -> _Batch | None:
         with self._database.read() as db:
-            if not (kind := self._next_kind(db, companion_id)):
+            if not (kind := self._next_kind(db, family, owner_id)):
                 return None
-            wanted = store.without_vectors(db, companion_id, kind, BATCH)
+            wanted = store.without_vectors(db, owner_id, kind, BATCH)
             texts = self._texts[kind](db, list(wanted.values()))
         cut: dict[int, list[str]] = {}
         for number, id in wanted.items():
             if id in texts and sum(map(len, cut.values())) < BATCH:
-                cut[number] = passages(texts[id])
+                cut[number] = passages(texts[id], sparing=kind == "page")
         rows = encoder.encode(list(chain.from_iterable(cut.values())))
         ends = accumulate(map(len, cut.values()))
         vectors = {n: rows[end - len(cut[n]) : end] for n, end in zip(cut, ends, strict=True)}

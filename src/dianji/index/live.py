@@ -11,10 +11,11 @@ import numpy as np
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
 from dianji.index import changes, store
-from dianji.index.store import KINDS, Kind
+from dianji.index.store import COMPANIONS, Family, Kind, Owner
 from dianji.inference import heap
 from dianji.recall.entries import Entries
 from dianji.recall.index import Index
+from dianji.recall.pages import PageIndex
 from dianji.recall.things import ThingIndex
 
 MEMORY_BUDGET = 1024**3
@@ -23,11 +24,11 @@ T = TypeVar("T", bound=Entries)
 
 
 class LiveIndex(Generic[T]):
-    def __init__(self, companion: Companion, kind: Kind, make: Callable[[bytes], T]) -> None:
+    def __init__(self, owner: Owner, kind: Kind, make: Callable[[bytes], T]) -> None:
         self.lock = threading.Lock()
         self.nbytes = 0
-        self._companion_id = companion.id
-        self._key = companion.term_key
+        self._owner_id = owner.id
+        self._key = owner.term_key
         self._kind = kind
         self._make = make
         self._empty()
@@ -37,7 +38,7 @@ class LiveIndex(Generic[T]):
         self.state = store.State()
 
     def catch_up(self, db: Db) -> None:
-        stored = store.state(db, self._companion_id, self._kind)
+        stored = store.state(db, self._owner_id, self._kind)
         if stored.change <= self.state.change:
             return
         if self.state.encoder not in (None, stored.encoder):
@@ -53,12 +54,13 @@ class LiveIndex(Generic[T]):
         self.nbytes = self.index.nbytes
 
     def _read_changes(self, db: Db, stored: store.State) -> None:
+        rows = changes.of(self._kind)
         if self.state.change:  # first, as what was removed may have come back since
-            for (ids,) in changes.between(db, changes.REMOVED, self.state, stored):
+            for (ids,) in changes.between(db, rows.removed, self.state, stored):
                 self.index.remove(ids)
-        for ids, at, by_user, digests in changes.between(db, changes.ADDED, self.state, stored):
+        for ids, at, by_user, digests in changes.between(db, rows.added, self.state, stored):
             self.index.add(ids, at, by_user, digests)
-        for ids, counts, blobs in changes.between(db, changes.EMBEDDED, self.state, stored):
+        for ids, counts, blobs in changes.between(db, rows.embedded, self.state, stored):
             matrix = np.frombuffer(b"".join(blobs), np.int8).reshape(sum(counts), -1)
             self.index.set_vectors(ids, matrix, counts)
 
@@ -79,41 +81,52 @@ class LiveIndexes:
         """Likewise, the things that it remembers."""
         return self._open(db, companion, "thing", ThingIndex)
 
+    def open_pages(self, db: Db, owner: Owner) -> AbstractContextManager[LiveIndex[PageIndex]]:
+        """Likewise, an account's pages."""
+        return self._open(db, owner, "page", PageIndex)
+
     def warm(self, db: Db, companion: Companion) -> None:
         for kind, opening in (("message", self.open), ("thing", self.open_things)):
             if (companion.id, kind) not in self._live:
                 with opening(db, companion):
                     pass
 
-    def refresh(self, db: Db, companion_id: int) -> None:
+    def refresh(self, db: Db, owner_id: int, family: Family = COMPANIONS) -> None:
         """Catch up the indexes that are in memory, so that their next search has little to read."""
-        for kind in KINDS:
-            if live := self._live.get((companion_id, kind)):
+        for kind in family.kinds:
+            if live := self._live.get((owner_id, kind)):
                 with live.lock:
                     live.catch_up(db)
 
-    def drop(self, companion_id: int) -> None:
+    def drop(self, owner_id: int, family: Family = COMPANIONS) -> None:
         with self._lock:
-            for kind in KINDS:
-                self._live.pop((companion_id, kind), None)
+            for kind in family.kinds:
+                self._live.pop((owner_id, kind), None)
 
     @contextmanager
     def _open(
-        self, db: Db, companion: Companion, kind: Kind, make: Callable[[bytes], T]
+        self, db: Db, owner: Owner, kind: Kind, make: Callable[[bytes], T]
     ) -> Iterator[LiveIndex[T]]:
         with self._lock:
-            live = self._live.pop((companion.id, kind), None) or LiveIndex(companion, kind, make)
-            self._live[companion.id, kind] = live
+            live = self._live.pop((owner.id, kind), None) or LiveIndex(owner, kind, make)
+            self._live[owner.id, kind] = live
         with live.lock:
             live.catch_up(db)
             yield live
-        self._evict(sparing=companion.id)
+        self._evict(sparing=owner)
 
-    def _evict(self, sparing: int) -> None:
-        """A reply opens both of a companion's indexes, so neither may push out the other."""
+    def _evict(self, sparing: Owner) -> None:
+        """A reply opens all of a companion's indexes, and pages, so none may push out another."""
         with self._lock:
             total = sum(live.nbytes for live in self._live.values())
-            for key in [key for key in self._live if key[0] != sparing]:
+            for key in [key for key in self._live if not _is_used_by(sparing, *key)]:
                 if total <= self._memory_budget:
                     return
                 total -= self._live.pop(key).nbytes
+
+
+def _is_used_by(owner: Owner, owner_id: int, kind: Kind) -> bool:
+    if kind == "page":
+        return owner_id == owner.account_id
+    # Which companion has asked for the pages is not known, so they push out nothing.
+    return not isinstance(owner, Companion) or owner_id == owner.id

@@ -1,27 +1,51 @@
-"""The stored form of a companion's indexes, one for each kind. Writes need the account's lock."""
+"""The stored form of the indexes, one for each owner and kind. Writes need the account's lock."""
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
-from typing import Literal, NamedTuple
+from functools import cache
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import Executable, and_, bindparam, delete, func, insert, select, update
 
-from dianji.companions.companions import Companion
 from dianji.core import jobs
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
-from dianji.index.tables import digests, embedded, entries, indexes, pending, removals, vectors
+from dianji.index.tables import OF_ACCOUNTS, OF_COMPANIONS, Tables
 
-Kind = Literal["message", "thing"]
-# Things first: they are few, and should not wait behind an import for their vectors.
-KINDS: tuple[Kind, ...] = ("thing", "message")
+Kind = Literal["message", "thing", "page"]
 
-EMBED = "embed"
+EMBED, EMBED_PAGES = "embed", "embed_pages"
 # Long enough for the reply to a new message to be under way first.
 EMBED_DELAY = timedelta(seconds=0.5)
 _IDS_AT_ONCE = 10_000  # a statement takes only so many parameters
+
+
+class Family(NamedTuple):
+    """The indexes that one sort of owner has, and the job that gives them their vectors."""
+
+    tables: Tables
+    kinds: tuple[Kind, ...]
+    job: str
+
+
+# Things first: they are few, and should not wait behind an import for their vectors.
+COMPANIONS = Family(OF_COMPANIONS, ("thing", "message"), EMBED)
+ACCOUNTS = Family(OF_ACCOUNTS, ("page",), EMBED_PAGES)
+
+
+def family(kind: Kind) -> Family:
+    return ACCOUNTS if kind in ACCOUNTS.kinds else COMPANIONS
+
+
+class Owner(Protocol):
+    @property
+    def id(self) -> int: ...
+    @property
+    def account_id(self) -> int: ...
+    @property
+    def term_key(self) -> bytes: ...
 
 
 class Entry(NamedTuple):
@@ -39,122 +63,138 @@ class State(NamedTuple):
     encoder: str | None = None
 
 
-_OWN = and_(indexes.c.companion_id == bindparam("companion"), indexes.c.kind == bindparam("of"))
-_STATE = select(*indexes.c[State._fields]).where(_OWN)
-_ADVANCE = (
-    update(indexes)
-    .where(_OWN)
-    .values(
-        change=indexes.c.change + 1,
-        entries=indexes.c.entries + bindparam("more_entries"),
-        embedded=indexes.c.embedded + bindparam("more_embedded"),
+@cache
+def _statements(t: Tables) -> tuple[Executable, Executable]:
+    """To read an index's state, and to advance it."""
+    own = and_(t.owner == bindparam("owner"), t.indexes.c.kind == bindparam("of"))
+    advancing = (
+        update(t.indexes)
+        .where(own)
+        .values(
+            change=t.indexes.c.change + 1,
+            entries=t.indexes.c.entries + bindparam("more_entries"),
+            embedded=t.indexes.c.embedded + bindparam("more_embedded"),
+        )
     )
-    .returning(indexes.c.id, indexes.c.change)
-)
+    reading = select(*t.indexes.c[State._fields]).where(own)
+    return reading, advancing.returning(t.indexes.c.id, t.indexes.c.change)
 
 
-def state(db: Db, companion_id: int, kind: Kind) -> State:
-    return State(*db.execute(_STATE, {"companion": companion_id, "of": kind}).first() or ())
+def state(db: Db, owner_id: int, kind: Kind) -> State:
+    reading, _ = _statements(family(kind).tables)
+    return State(*db.execute(reading, {"owner": owner_id, "of": kind}).first() or ())
 
 
-def add(db: Db, companion: Companion, kind: Kind, new: Sequence[Entry]) -> None:
+def within(db: Db, owner_id: int, kind: Kind, ids: range) -> set[int]:
+    """Those of the ids that are in the index."""
+    t = family(kind).tables
+    own = select(t.indexes.c.id).where(t.owner == owner_id, t.indexes.c.kind == kind)
+    found = t.entries.c.index_id == own.scalar_subquery(), t.entries.c.id.between(ids[0], ids[-1])
+    return set(db.scalars(select(t.entries.c.id).where(*found)))
+
+
+def add(db: Db, owner: Owner, kind: Kind, new: Sequence[Entry]) -> None:
     """None of the ids may be in the index: to change an entry, remove it first."""
     if not new:
         return
-    stamp = _advance(db, companion.id, kind, more_entries=len(new))
+    stamp = _advance(db, owner.id, kind, more_entries=len(new))
+    t = family(kind).tables
     by_id = {entry.id: entry for entry in new}
     rows = [stamp | {"id": each.id, "at": each.at, "by_user": each.by_user} for each in new]
-    added = db.execute(insert(entries).returning(entries.c.number, entries.c.id), rows)
+    added = db.execute(insert(t.entries).returning(t.entries.c.number, t.entries.c.id), rows)
     numbered = sorted((number, by_id[id]) for number, id in added)
-    db.execute(insert(digests), [{"id": n, "content": each.digest} for n, each in numbered])
+    db.execute(insert(t.digests), [{"id": n, "content": each.digest} for n, each in numbered])
     own = {"index_id": stamp["index_id"]}
-    db.execute(insert(pending), [own | {"entry": n, "at": each.at} for n, each in numbered])
-    jobs.enqueue(db, EMBED, companion.account_id, companion.id, db.now + EMBED_DELAY)
+    db.execute(insert(t.pending), [own | {"entry": n, "at": each.at} for n, each in numbered])
+    jobs.enqueue(db, family(kind).job, owner.account_id, owner.id, db.now + EMBED_DELAY)
 
 
-def remove(db: Db, companion_id: int, kind: Kind, ids: Collection[int]) -> None:
+def remove(db: Db, owner_id: int, kind: Kind, ids: Collection[int]) -> None:
     """Ids that are not in the index are ignored."""
     if not ids:
         return
-    own, wanted = entries.c.index_id == state(db, companion_id, kind).id, list(ids)
+    t = family(kind).tables
+    own, wanted = t.entries.c.index_id == state(db, owner_id, kind).id, list(ids)
     removed: list[int] = []
     had_vectors = 0
     for start in range(0, len(wanted), _IDS_AT_ONCE):
-        named = and_(own, entries.c.id.in_(wanted[start : start + _IDS_AT_ONCE]))
-        counted = select(func.count()).select_from(entries.join(embedded)).where(named)
+        named = and_(own, t.entries.c.id.in_(wanted[start : start + _IDS_AT_ONCE]))
+        counted = select(func.count()).select_from(t.entries.join(t.embedded)).where(named)
         had_vectors += db.execute(counted).scalar_one()
-        removed += db.scalars(delete(entries).where(named).returning(entries.c.id))
+        removed += db.scalars(delete(t.entries).where(named).returning(t.entries.c.id))
     if removed:
-        stamp = _advance(
-            db, companion_id, kind, more_entries=-len(removed), more_embedded=-had_vectors
-        )
-        db.execute(insert(removals), [stamp | {"id": each} for each in removed])
+        stamp = _advance(db, owner_id, kind, more_entries=-len(removed), more_embedded=-had_vectors)
+        db.execute(insert(t.removals), [stamp | {"id": each} for each in removed])
         scrub_afterwards(db)
 
 
-def without_vectors(db: Db, companion_id: int, kind: Kind, limit: int) -> dict[int, int]:
+def without_vectors(db: Db, owner_id: int, kind: Kind, limit: int) -> dict[int, int]:
     """The entries' ids by their numbers, newest first."""
+    t = family(kind).tables
     newest = (
-        select(entries.c.number, entries.c.id)
-        .join_from(pending, entries)
-        .where(pending.c.index_id == state(db, companion_id, kind).id)
-        .order_by(pending.c.at.desc())
+        select(t.entries.c.number, t.entries.c.id)
+        .join_from(t.pending, t.entries)
+        .where(t.pending.c.index_id == state(db, owner_id, kind).id)
+        .order_by(t.pending.c.at.desc())
         .limit(limit)
     )
     return {row.number: row.id for row in db.execute(newest)}
 
 
 def add_vectors(
-    db: Db, companion_id: int, kind: Kind, by_number: Mapping[int, NDArray[np.int8]]
+    db: Db, owner_id: int, kind: Kind, by_number: Mapping[int, NDArray[np.int8]]
 ) -> None:
     # An entry may have been removed while it was being encoded, and its id given a new text.
-    wanted = stop_waiting(db, by_number)
+    wanted = stop_waiting(db, kind, by_number)
     if not wanted:
         return
-    stamp = _advance(db, companion_id, kind, more_embedded=len(wanted))
+    stamp = _advance(db, owner_id, kind, more_embedded=len(wanted))
+    t = family(kind).tables
     rows = [stamp | {"entry": each, "passages": len(by_number[each])} for each in wanted]
-    added = db.execute(insert(embedded).returning(embedded.c.number, embedded.c.entry), rows)
+    added = db.execute(insert(t.embedded).returning(t.embedded.c.number, t.embedded.c.entry), rows)
     contents = [{"id": n, "content": by_number[entry].tobytes()} for n, entry in sorted(added)]
-    db.execute(insert(vectors), contents)
+    db.execute(insert(t.vectors), contents)
 
 
-def stop_waiting(db: Db, numbers: Collection[int]) -> Sequence[int]:
+def stop_waiting(db: Db, kind: Kind, numbers: Collection[int]) -> Sequence[int]:
     """Answers those of the entries that were still waiting for vectors."""
     if not numbers:
         return []
-    done = delete(pending).where(pending.c.entry.in_(numbers))
-    return db.scalars(done.returning(pending.c.entry)).all()
+    t = family(kind).tables
+    done = delete(t.pending).where(t.pending.c.entry.in_(numbers))
+    return db.scalars(done.returning(t.pending.c.entry)).all()
 
 
-def with_other_encoder(db: Db, encoder: str) -> set[int]:
-    return set(db.scalars(select(indexes.c.companion_id).where(indexes.c.encoder != encoder)))
+def with_other_encoder(db: Db, t: Tables, encoder: str) -> set[int]:
+    return set(db.scalars(select(t.owner).where(t.indexes.c.encoder != encoder)))
 
 
-def use_encoder(db: Db, companion_id: int, encoder: str) -> None:
+def use_encoder(db: Db, t: Tables, owner_id: int, encoder: str) -> None:
     """Vectors of two encoders cannot be compared, so those of any other one go."""
     changed = db.scalars(
-        update(indexes)
-        .where(indexes.c.companion_id == companion_id, indexes.c.encoder.is_distinct_from(encoder))
-        .values(encoder=encoder, embedded=0, change=indexes.c.change + 1)
-        .returning(indexes.c.id)
+        update(t.indexes)
+        .where(t.owner == owner_id, t.indexes.c.encoder.is_distinct_from(encoder))
+        .values(encoder=encoder, embedded=0, change=t.indexes.c.change + 1)
+        .returning(t.indexes.c.id)
     ).all()
     for index_id in changed:
-        own = embedded.c.index_id == index_id
-        again = select(*entries.c["number", "index_id", "at"]).join(embedded).where(own)
-        db.execute(insert(pending).from_select(["entry", "index_id", "at"], again))
-        if db.execute(delete(embedded).where(own)).rowcount:
+        own = t.embedded.c.index_id == index_id
+        again = select(*t.entries.c["number", "index_id", "at"]).join(t.embedded).where(own)
+        db.execute(insert(t.pending).from_select(["entry", "index_id", "at"], again))
+        if db.execute(delete(t.embedded).where(own)).rowcount:
             scrub_afterwards(db)
 
 
 def _advance(
-    db: Db, companion_id: int, kind: Kind, *, more_entries: int = 0, more_embedded: int = 0
+    db: Db, owner_id: int, kind: Kind, *, more_entries: int = 0, more_embedded: int = 0
 ) -> dict[str, int]:
     """Count one change, and answer the columns that tie a row to it."""
+    t = family(kind).tables
     more = {"more_entries": more_entries, "more_embedded": more_embedded}
-    row = db.execute(_ADVANCE, {"companion": companion_id, "of": kind} | more).first()
+    row = db.execute(_statements(t)[1], {"owner": owner_id, "of": kind} | more).first()
     if row is None:
-        first = insert(indexes).values(
-            companion_id=companion_id, kind=kind, change=1, entries=more_entries, embedded=0
+        first = insert(t.indexes).values(
+            **{t.owner.name: owner_id}, kind=kind, change=1, entries=more_entries, embedded=0
         )
-        row = db.execute(first.returning(indexes.c.id, indexes.c.change)).one()
+        row = db.execute(first.returning(t.indexes.c.id, t.indexes.c.change)).one()
     return {"index_id": row.id, "change": row.change}

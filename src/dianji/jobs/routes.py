@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query
 from dianji.accounts.gate import Caller
 from dianji.core.parts import TheDatabase, TheSettings
 from dianji.core.schemas import Page
-from dianji.index.store import EMBED
+from dianji.index.store import EMBED, EMBED_PAGES
 from dianji.jobs import listing, managing
 from dianji.jobs.schemas import JobFilter, JobView
 from dianji.replies.routes import TheAsking
@@ -21,7 +21,7 @@ def list_jobs(
     database: TheDatabase,
 ) -> Page[JobView]:
     """Failed, then running, then waiting; within each, the earliest first."""
-    never_run = [EMBED] if settings.encoder == "none" else []
+    never_run = [EMBED, EMBED_PAGES] if settings.encoder == "none" else []
     with database.read() as db:
         found, following = listing.page(db, account, wanted, never_run)
         return Page[JobView](items=[managing.view(each) for each in found], next=following)

@@ -15,6 +15,8 @@ from dianji.index.live import LiveIndexes
 from dianji.memory import finding
 from dianji.memory.finding import FoundThing
 from dianji.memory.readings import Readings
+from dianji.notes import opening
+from dianji.notes.searching import Finder, Passage
 from dianji.recall import second_stage
 from dianji.recall.query import Hit, Query
 from dianji.recall.second_stage import Said
@@ -75,6 +77,15 @@ class Asked:
         brought = finding.related(db, strong, {*exclude, *(each.thing.seq for each in strong)})
         known = {each.thing.seq for each in (*strong, *brought)}
         return strong + brought + [each for each in found if each.thing.seq not in known]
+
+    def pages(self, limit: int, each: int = 1) -> list[Passage]:
+        """At most `each` passages of any page that is opened to the companion, the strong first."""
+        db, companion = self._db, self._companion
+        if not (companion.reads_pages and (opened := opening.opened_to(db, companion.id))):
+            return []
+        finder = Finder(self._recaller.indexes, self._recaller.embedding)
+        query = replace(self._query, text=finding.subject_of(self._query.text))
+        return finder.passages(db, companion.account_id, query, self._vector, limit, opened, each)
 
     def messages(self, limit: int, *, wait: bool) -> list[Recalled]:
         """Best first, however weak. Without `wait`, the second stage counts only if it has run."""

@@ -12,6 +12,7 @@ from dianji.memory.recalling import Recalled, Recaller
 from dianji.memory.schemas import Search
 from dianji.memory.things import Thing
 from dianji.memory.views import RecalledView
+from dianji.notes.searching import Passage
 from dianji.recall.query import Query
 from dianji.recall.why import explain
 
@@ -19,9 +20,14 @@ _RRF = 60
 
 
 def fused(
-    db: Db, account: Account, text: str, said: Sequence[Recalled], known: Sequence[FoundThing]
+    db: Db,
+    account: Account,
+    text: str,
+    said: Sequence[Recalled],
+    known: Sequence[FoundThing],
+    written: Sequence[Passage],
 ) -> list[RecalledView]:
-    """By reciprocal rank. A weak thing comes after every message, so it displaces none."""
+    """By reciprocal rank. A weak thing or page comes after every message, so it displaces none."""
     items = [
         RecalledView(
             **{name: getattr(each.message, name) for name in ("id", "role", "text", "at")},
@@ -46,6 +52,19 @@ def fused(
             ),
         )
         for rank, each in enumerate(known, 1)
+    ]
+    items += [
+        RecalledView(
+            id=page.id,
+            kind="page",
+            role="user",
+            text=f"{page.title}\n{passage}".strip(),
+            at=page.updated_at,
+            score=1 / (_RRF + rank + (0 if hit.strong else len(said))),
+            strong=hit.strong,
+            why=explain(hit, text, f"{page.title}\n{passage}", account.language),
+        )
+        for rank, (hit, page, passage) in enumerate(written, 1)
     ]
     return sorted(items, key=lambda each: -each.score)
 

@@ -135,7 +135,7 @@ class Overview(View):
 
 class RecalledView(View):
     id: str
-    kind: Literal["message"] | Kind
+    kind: Literal["message", "page"] | Kind
     role: Role | None = Field(description="Who said it, or whom a fact is about.")
     text: str
     at: datetime

@@ -5,10 +5,12 @@ it afford a row of its own. A segment is made at its full size and filled where 
 moves no bytes about, just as erasing it does not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import chain, groupby
+from typing import Any
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import Row, bindparam, func, insert, select, update
 
 from dianji.core.database import Db
 from dianji.core.errors import NotFound
@@ -57,7 +59,7 @@ def text_at(db: Db, page_seq: int, revision: int) -> str:
         if row.is_whole:
             text, reached = bytearray(row.content), row.revision
             continue
-        for record in records.unpacked(row.content[: row.used], row.revision, row.at):
+        for record in _records(row):
             if reached + 1 == record.revision <= revision:
                 replay(text, record)
                 reached += 1
@@ -83,9 +85,20 @@ def backwards(db: Db, page_seq: int, up_to: int) -> Iterator[Record]:
     """The revisions from `up_to` down to the first."""
     while rows := db.execute(_BACKWARDS, {"page": page_seq, "up_to": up_to}).all():
         for row in rows:
-            found = records.unpacked(row.content[: row.used], row.revision, row.at)
-            yield from reversed([each for each in found if each.revision <= up_to])
+            yield from reversed([each for each in _records(row) if each.revision <= up_to])
         up_to = rows[-1].revision - 1
+
+
+def whole(db: Db, page_seqs: Collection[int]) -> Iterator[tuple[int, Iterator[Record]]]:
+    """Each page's revisions, from the first."""
+    own = _ROWS.where(segments.c.page_seq.in_(page_seqs), ~segments.c.is_whole)
+    rows = db.execute(own.order_by(segments.c.page_seq, segments.c.revision)).all()
+    for seq, some in groupby(rows, lambda row: row.page_seq):
+        yield seq, chain.from_iterable(map(_records, list(some)))
+
+
+def _records(row: Row[*tuple[Any, ...]]) -> Iterator[Record]:
+    return records.unpacked(row.content[: row.used], row.revision, row.at)
 
 
 def append(db: Db, page_seq: int, record: Record, text: bytes | bytearray) -> None:

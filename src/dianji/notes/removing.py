@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
-from dianji.notes import pages, tree
+from dianji.notes import indexing, pages, tree
 from dianji.notes.pages import IN_USE, Page
 from dianji.notes.tables import pages as rows
 from dianji.notes.tables import tombstones
@@ -41,6 +41,7 @@ def in_trash(db: Db, account_id: int) -> list[Page]:
 
 def erase(db: Db, account_id: int, seqs: Sequence[int]) -> None:
     """Pages that are still within one of these take its place."""
+    indexing.remove(db, account_id, seqs)
     for seq in seqs:
         own = rows.c.seq == seq
         if row := db.execute(select(rows.c.id, rows.c.parent_seq).where(own)).first():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import insert
 
+from dianji.accounts import salt
 from dianji.core import jobs
 from dianji.core.body_limits import size_name
 from dianji.core.database import Db
@@ -54,6 +55,7 @@ def create(
 def blank(db: Db, account_id: int, title: str, parent_seq: int | None, **columns: object) -> Page:
     """A page that has yet to get its first revision."""
     naming.check_title(title)
+    salt.of(db, account_id)  # which keys its index
     row = {"account_id": account_id, "id": secrets.token_hex(10), "parent_seq": parent_seq}
     row |= {"revision": 0, "size": 0, "is_folder": False}
     times = {"created_at": db.now, "updated_at": db.now}

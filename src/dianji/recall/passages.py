@@ -18,11 +18,11 @@ _WHOLE_CHARACTERS = 160
 _SHORTEST, _LONGEST = 50, 360
 
 
-def passages(text: str) -> list[str]:
-    """About eight at most, until each is as long as the encoder reads."""
+def passages(text: str, *, sparing: bool = False) -> list[str]:
+    """About eight at most, until each is as long as the encoder reads; `sparing`, at once."""
     if len(text) <= _WHOLE_CHARACTERS:
         return [text]
-    enough = min(max(_width(text) // 8, _SHORTEST), _LONGEST)
+    enough = _LONGEST if sparing else min(max(_width(text) // 8, _SHORTEST), _LONGEST)
     cut = [""]
     for sentence in _sentences(text[:READ_CHARACTERS]):
         if _width(cut[-1]) >= enough:

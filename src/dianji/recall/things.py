@@ -4,6 +4,7 @@ There may be three of them or ten thousand, so nothing is judged against what is
 a hit is strong by what it shares with the query, and by a cosine as it stands.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,7 @@ _TOPIC = 0.3
 
 Scores = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Choose = Callable[[Scores, int], NDArray[np.intp]]  # the positions to answer, best first
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class _Evidence:
 
 
 class ThingIndex(Entries):
-    def search(self, query: Query, limit: int) -> list[Hit]:
+    def search(self, query: Query, limit: int, choose: Choose = highest) -> list[Hit]:
         """Up to `limit` things that something ties to the query: the strong first, best first."""
         if limit <= 0 or not len(self):
             return []
@@ -52,7 +54,7 @@ class ThingIndex(Entries):
         if cues.small_talk and not thing_words.occasions(cues):
             strong[:] = False
         scores += strong * scores.max()
-        best = highest(scores * tied, limit)
+        best = choose(scores * tied, limit)
         return [
             Hit(
                 id=id,

@@ -15,7 +15,7 @@ from dianji.memory.lines import SPEAKERS
 from dianji.providers.prompts import Prompt, Turn
 from dianji.recall.cues import TELLING, subject_terms
 from dianji.recall.terms import fold, is_question, terms
-from dianji.replies.wording import Cast, Known, Quote, as_data
+from dianji.replies.wording import Cast, Known, Quote, Written, as_data
 
 PERSONA_CHARACTERS = 200
 QUESTION_BYTES = 200
@@ -86,6 +86,9 @@ class Brief:
     def known(self, cast: Cast, known: Known) -> str:
         return self.quote(cast, self._as_said(known))
 
+    def written(self, cast: Cast, written: Written) -> str:
+        return self.quote(cast, _as_quote(written))
+
     def _as_said(self, known: Known) -> Quote:
         """It follows a sentence better than a table."""
         thing, said, text = known.thing, known.thing.content, known.text
@@ -104,10 +107,11 @@ class Brief:
         quotes: Sequence[Quote],
         said: str,
         known: Sequence[Known] = (),
+        written: Sequence[Written] = (),
     ) -> Prompt:
         # It cannot heed a mark, so it is told only what is sure and true now.
         sure = [k for k in known if not marks.of(k.thing, cast.now, UTC, "en")]
-        quotes = [*map(self._as_said, sure[:1]), *quotes]
+        quotes = [*map(self._as_said, sure[:1]), *map(_as_quote, written[:1]), *quotes]
         lead_in: tuple[Turn, ...] = ()
         if _asks_about_the_past(said):
             quotes = [each for each in quotes if _may_answer(said, each.text)]
@@ -129,6 +133,11 @@ class Brief:
         else:
             text = self._say["told"].format(text=as_data(best.text))
         return Turn("user", self._say["asked"]), Turn("assistant", text[0].upper() + text[1:])
+
+
+def _as_quote(written: Written) -> Quote:
+    page, text = written
+    return Quote(page.updated_at, page.seq, "user", text or page.title)
 
 
 def _asks_about_the_past(said: str) -> bool:

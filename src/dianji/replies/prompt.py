@@ -101,7 +101,9 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     found = recollection.gather(asked, query, core, cast, shape, recall_room)
 
     last_at = latest.messages[-1].at if latest.messages else None
-    ending = wording.ending(cast, last_at, found.quotes, "\n\n".join(said), found.known)
+    ending = wording.ending(
+        cast, last_at, found.quotes, "\n\n".join(said), found.known, found.written
+    )
     plain = _alternating([*latest.turns, *ending.turns], wording.opening)
     *turns, last = _alternating(notes.among(plain), wording.opening)
     passing = 1 + len(turns) - sum(takewhile(bool, map(eq, turns, plain)))
@@ -122,10 +124,13 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
         things=list(dict.fromkeys(each.seq for each in known)),
         marked=[each.seq for each in latest.marked],
         lore=notes.lore,
+        pages=list(dict.fromkeys(each.page.seq for each in found.written)),
         tokens=_tokens(prompt),
         reason=occasion.reason if occasion else None,
     )
     things = [*core.facts, *known, *latest.marked]
+    # What a reply copies from a page must not become a fact that outlives the page.
+    instructions = "\n".join([instructions, *(each.text for each in found.written)])
     seen = Seen(scene.awaiting, latest.messages, recalled, things, instructions)
     return Built(prompt, latest.moved_to, core, held, seen, shown, shortened=said != whole)
 

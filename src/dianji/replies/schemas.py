@@ -7,6 +7,7 @@ from dianji.chat.schemas import Caption, MessageId, MessageView
 from dianji.companions.lore.schemas import LoreLine
 from dianji.core.schemas import Body, Notice, View
 from dianji.memory.views import ThingView
+from dianji.notes.schemas import PageLine
 from dianji.replies.occasions import OccasionKind
 from dianji.transcript.schemas import BubbleView
 
@@ -78,6 +79,7 @@ class Why(View):
     core: list[ThingView]
     things: list[ThingView] = Field(description="Recalled, or newer than core memory.")
     recalled: list[MessageView]
+    pages: list[PageLine]
     lore: list[LoreLine]
     recent: int = Field(description="How many of the latest messages were in view.")
     gone: int = Field(description="How much of it has been trashed or erased since.")

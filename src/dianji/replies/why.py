@@ -1,4 +1,4 @@
-"""Why a reply said what it did: the things and messages that its prompt held."""
+"""Why a reply said what it did: the things, messages and pages that its prompt held."""
 
 from dianji.chat import answering, messages
 from dianji.chat.schemas import MessageView
@@ -8,6 +8,7 @@ from dianji.core.errors import NotFound
 from dianji.core.words import Language
 from dianji.memory import presenting, things
 from dianji.memory.views import ThingView
+from dianji.notes import pages, views
 from dianji.replies import marking, versions
 from dianji.replies.held import Held
 from dianji.replies.schemas import OccasionView, Why
@@ -26,6 +27,7 @@ def explain(db: Db, language: Language, companion_id: int, reply_id: int) -> Why
     said, known = messages.by_seq(db, message_seqs), things.by_seq(db, thing_seqs)
     known = {seq: each for seq, each in known.items() if not each.hidden}
     lore = editing.lines(db, companion_id, held.lore)
+    written = pages.by_seq(db, held.pages)
     marked = marking.surviving(db, answering.bubbles(db, reply_id))
 
     def shown(seqs: list[int]) -> list[ThingView]:
@@ -44,6 +46,7 @@ def explain(db: Db, language: Language, companion_id: int, reply_id: int) -> Why
         core=shown(held.core),
         things=shown([seq for seq in held.things if seq not in about_thing]),
         recalled=quoted([seq for seq in held.recalled if seq not in about_message]),
+        pages=[views.line(written[seq]) for seq in held.pages if seq in written],
         lore=lore,
         recent=len(held.recent),
         gone=len(message_seqs)
@@ -51,7 +54,9 @@ def explain(db: Db, language: Language, companion_id: int, reply_id: int) -> Why
         - len(said)
         - len(known)
         + len(held.lore)
-        - len(lore),
+        - len(lore)
+        + len(held.pages)
+        - len(written),
         remembered=presenting.views(db, language, [t for each in marked.values() for t in each]),
         estimated_tokens=held.tokens,
         **record,

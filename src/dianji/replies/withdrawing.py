@@ -27,13 +27,17 @@ def discard(db: Db, companion: Companion, reply: Reply) -> None:
 
 
 def start_over_if_seen(
-    db: Db, companion: Companion, message_seqs: Collection[int], thing_seqs: Collection[int]
+    db: Db,
+    companion: Companion,
+    message_seqs: Collection[int],
+    thing_seqs: Collection[int],
+    page_seqs: Collection[int] = (),
 ) -> None:
     """A reply under way must not go on from words that have just been trashed or erased."""
-    if (message_seqs or thing_seqs) and (reply := _writing(db, companion)):
+    if (message_seqs or thing_seqs or page_seqs) and (reply := _writing(db, companion)):
         # Nothing is recorded while the prompt is being built, from what may be there still.
         held = replies.held(db, reply.id)
-        if held is None or held.has_any(message_seqs, thing_seqs):
+        if held is None or held.has_any(message_seqs, thing_seqs, page_seqs):
             _start_over(db, companion, reply)
 
 

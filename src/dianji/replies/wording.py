@@ -12,6 +12,7 @@ from dianji.companions.schemas import Manner
 from dianji.core.words import SITTING_GAP, Language, Role
 from dianji.memory import marks
 from dianji.memory.things import Thing
+from dianji.notes.pages import Page
 from dianji.providers.prompts import Prompt, Turn
 from dianji.replies.instructions import MANNERS, SYSTEM
 
@@ -51,6 +52,13 @@ class Quote(NamedTuple):
     text: str
 
 
+class Written(NamedTuple):
+    """What matters of a passage of the user's notes."""
+
+    page: Page
+    text: str
+
+
 class Wording(Protocol):
     # The most that `ending` adds to the system text, the quotes and what was said.
     frame_tokens: int
@@ -67,6 +75,8 @@ class Wording(Protocol):
 
     def known(self, cast: Cast, known: Known) -> str: ...
 
+    def written(self, cast: Cast, written: Written) -> str: ...
+
     def ending(
         self,
         cast: Cast,
@@ -74,6 +84,7 @@ class Wording(Protocol):
         quotes: Sequence[Quote],
         said: str,
         known: Sequence[Known] = (),
+        written: Sequence[Written] = (),
     ) -> Prompt:
         """The whole prompt but for the recent messages. `quotes` come best first."""
 
@@ -116,6 +127,10 @@ _PHRASES: dict[str, dict[Language, str]] = {
     "highlight": {
         "en": "{time}, a favourite that {who} said: {text}",
         "zh": "{time}，收藏的{who}的话：{text}",
+    },
+    "page": {
+        "en": "{day}, in their note {title}: {text}",
+        "zh": "{day}，对方的笔记{title}里写着：{text}",
     },
     "told": {"en": "Told on {time}", "zh": "{time} 提到"},
     "days": {"en": "{n} days", "zh": "{n} 天"},
@@ -177,6 +192,11 @@ class Full:
         )
         return line + marks.of(thing, cast.now, zone, self._language)
 
+    def written(self, cast: Cast, written: Written) -> str:
+        page, text = written
+        day = self._day(page.updated_at.astimezone(cast.now.tzinfo))
+        return self._say["page"].format(day=day, title=as_data(page.title), text=as_data(text))
+
     def ending(
         self,
         cast: Cast,
@@ -184,6 +204,7 @@ class Full:
         quotes: Sequence[Quote],
         said: str,
         known: Sequence[Known] = (),
+        written: Sequence[Written] = (),
     ) -> Prompt:
         lines = [self._say["now"].format(now=self._time(cast, cast.now))]
         if last_at and cast.now - last_at > SITTING_GAP:
@@ -197,6 +218,7 @@ class Full:
             "recalled": [f"#{n} {self.quote(cast, q)}" for n, q in enumerate(sorted(quotes), 1)],
             "unconfirmed": [self.known(cast, k) for k in known if k.thing.status != "active"],
         }
+        sections["known"] += [self.written(cast, each) for each in written]
         for name, section in sections.items():
             lines += [self._say[name], *section] if section else []
         last = "\n".join(["<context>", *lines, "</context>", said])

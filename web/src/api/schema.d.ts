@@ -1060,6 +1060,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pages/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Pages
+         * @description By words and meaning, best first, each with its best passage.
+         */
+        get: operations["search_pages_api_pages_search_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pages": {
         parameters: {
             query?: never;
@@ -2966,6 +2986,11 @@ export interface components {
             /** Things */
             things: components["schemas"]["FoundThing"][];
             /**
+             * Pages
+             * @description Erase them with `POST /api/pages/erase`.
+             */
+            pages: components["schemas"]["FoundPage"][];
+            /**
              * More
              * @description There are too many for one list: erase these, and ask again.
              */
@@ -2984,6 +3009,22 @@ export interface components {
              */
             hidden: boolean;
             message: components["schemas"]["MessageView"];
+        };
+        /** FoundPage */
+        FoundPage: {
+            /**
+             * Tie
+             * @enum {string}
+             */
+            tie: "says" | "repeats" | "related";
+            /**
+             * Hidden
+             * @description In the trash, or the words are only in its history.
+             */
+            hidden: boolean;
+            page: components["schemas"]["PageLine"];
+            /** Excerpt */
+            excerpt: string;
         };
         /** FoundThing */
         FoundThing: {
@@ -3150,6 +3191,11 @@ export interface components {
         Items_ListedModelView_: {
             /** Items */
             items: components["schemas"]["ListedModelView"][];
+        };
+        /** Items[PageHit] */
+        Items_PageHit_: {
+            /** Items */
+            items: components["schemas"]["PageHit"][];
         };
         /** Items[PageLine] */
         Items_PageLine_: {
@@ -3907,6 +3953,16 @@ export interface components {
             /** Excerpt */
             excerpt: string;
         };
+        /** PageHit */
+        PageHit: {
+            page: components["schemas"]["PageLine"];
+            /** Excerpt */
+            excerpt: string;
+            /** Strong */
+            strong: boolean;
+            /** Why */
+            why: string;
+        };
         /** PageLine */
         PageLine: {
             /** Id */
@@ -4300,7 +4356,7 @@ export interface components {
             /** Id */
             id: string;
             /** Kind */
-            kind: "message" | ("fact" | "experience" | "highlight" | "relation" | "diary");
+            kind: ("message" | "page") | ("fact" | "experience" | "highlight" | "relation" | "diary");
             /**
              * Role
              * @description Who said it, or whom a fact is about.
@@ -4810,6 +4866,8 @@ export interface components {
             things: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
             /** Recalled */
             recalled: components["schemas"]["MessageView"][];
+            /** Pages */
+            pages: components["schemas"]["PageLine"][];
             /** Lore */
             lore: components["schemas"]["LoreLine"][];
             /**
@@ -7574,6 +7632,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageCount"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    search_pages_api_pages_search_get: {
+        parameters: {
+            query: {
+                q: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_PageHit_"];
                 };
             };
             /** @description Problem details */

@@ -29,7 +29,8 @@ def recall(
         query = Query(body.text, at=to_microseconds(body.at or db.now))
         asked = recaller.ask(db, account, companion, query)
         said, known = asked.messages(body.limit, wait=True), asked.things(body.limit)
-        return Items(items=results.fused(db, account, body.text, said, known)[: body.limit])
+        found = results.fused(db, account, body.text, said, known, asked.pages(body.limit))
+        return Items(items=found[: body.limit])
 
 
 @router.get("/memory/search")

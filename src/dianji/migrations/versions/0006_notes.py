@@ -13,6 +13,18 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "account_index_digests",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "account_index_vectors",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "page_keys",
         sa.Column("id", Id, autoincrement=False, nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
@@ -29,6 +41,20 @@ def upgrade() -> None:
         sa.Column("id", Id, autoincrement=False, nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "account_indexes",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("change", sa.BigInteger(), nullable=False),
+        sa.Column("entries", sa.BigInteger(), nullable=False),
+        sa.Column("embedded", sa.BigInteger(), nullable=False),
+        sa.Column("encoder", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("account_id", "kind"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "page_tombstones",
@@ -63,6 +89,32 @@ def upgrade() -> None:
     op.create_index(op.f("ix_pages_account_id_index_at"), "pages", ["account_id", "index_at"])
     op.create_index(op.f("ix_pages_account_id_trashed_at"), "pages", ["account_id", "trashed_at"])
     op.create_index(op.f("ix_pages_parent_seq"), "pages", ["parent_seq"])
+    op.create_table(
+        "account_index_entries",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("index_id", Id, nullable=False),
+        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("change", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("by_user", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["index_id"], ["account_indexes.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("index_id", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_account_index_entries_index_id_change_number"),
+        "account_index_entries",
+        ["index_id", "change", "number"],
+    )
+    op.create_table(
+        "account_index_removals",
+        sa.Column("index_id", Id, nullable=False),
+        sa.Column("change", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["index_id"], ["account_indexes.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("index_id", "change", "id"),
+    )
     op.create_table(
         "page_mentions",
         sa.Column("page_seq", Id, nullable=False),
@@ -117,6 +169,42 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("page_seq"),
         sa.UniqueConstraint("hash"),
     )
+    op.create_table(
+        "account_index_embedded",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("entry", Id, nullable=False),
+        sa.Column("index_id", Id, nullable=False),
+        sa.Column("change", sa.BigInteger(), nullable=False),
+        sa.Column("passages", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["entry"], ["account_index_entries.number"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["index_id"], ["account_indexes.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("entry"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_account_index_embedded_index_id_change_number"),
+        "account_index_embedded",
+        ["index_id", "change", "number"],
+    )
+    op.create_table(
+        "account_index_pending",
+        sa.Column("entry", Id, nullable=False),
+        sa.Column("index_id", Id, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["entry"], ["account_index_entries.number"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["index_id"], ["account_indexes.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("entry"),
+    )
+    op.create_index(
+        op.f("ix_account_index_pending_index_id_at"), "account_index_pending", ["index_id", "at"]
+    )
+    op.add_column(
+        "companions",
+        sa.Column("reads_pages", sa.Boolean(), server_default=sa.false(), nullable=False),
+    )
+    erase_with("account_index_entries", "number", "account_index_digests")
+    erase_with("account_index_embedded", "number", "account_index_vectors")
     erase_with("pages", "seq", "page_keys")
     erase_with("page_names", "number", "page_name_texts")
     erase_with("page_segments", "number", "page_segment_contents")

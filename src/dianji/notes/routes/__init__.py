@@ -2,11 +2,11 @@ import re
 
 from fastapi import APIRouter
 
-from dianji.notes.routes import revisions, sharing, tree
+from dianji.notes.routes import revisions, search, sharing, tree
 
 # The requests that may carry a whole page.
 WHOLE_PAGES = re.compile(r"/api/pages(/[^/]+/text)?")
 
 router = APIRouter(tags=["notes"])
-for each in (tree, revisions, sharing):
+for each in (search, tree, revisions, sharing):
     router.include_router(each.router)
