@@ -1,4 +1,3 @@
-import io
 import json
 from datetime import timedelta
 
@@ -7,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dianji.core.errors import Problem
-from dianji.transfer import json_lines as reader
+from dianji.transfer.chats import json_lines as reader
+from dianji.transfer.files.upload import Upload
 from tests.support.phone import LONG_AGO, json_lines, lines
 
 ROWS = lines(["我家猫叫年糕😊", " two\r\nlines\u2028and\0more "])
@@ -19,7 +19,7 @@ def upload(phone, content, **query):
 
 
 def read(content):
-    return [line.text for line in reader.read(io.BytesIO(content))]
+    return [line.text for line in reader.rows(Upload.of(content))]
 
 
 def test_an_archive_falls_into_place_and_asks_for_no_reply(phone, model):

@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     check_ins_per_companion: PositiveInt = 3
     check_ins_per_account: PositiveInt = 5
     import_bytes: PositiveInt = 2 * 1024**3
+    unpacked_bytes: PositiveInt = 8 * 1024**3
 
     @model_validator(mode="after")
     def _model_is_whole(self) -> Self:

@@ -10,8 +10,9 @@ from dianji.companions.companions import Companion
 from dianji.core import events
 from dianji.core.database import Database, Db
 from dianji.core.schemas import View
-from dianji.transfer import json_lines
-from dianji.transfer.json_lines import Line
+from dianji.transfer.chats import json_lines
+from dianji.transfer.chats.json_lines import Row
+from dianji.transfer.files.upload import Upload
 
 # One transaction's share. A live chat waits for at most one of these.
 MESSAGES_AT_ONCE = 500
@@ -26,9 +27,9 @@ class Imported(View):
 
 def add(database: Database, companion: Companion, file: IO[bytes]) -> Imported:
     # Read through once first, so that a bad line changes nothing.
-    total = sum(1 for _ in json_lines.read(file))
+    total = sum(1 for _ in json_lines.rows(Upload(file)))
     batch, added = secrets.token_hex(8), 0
-    for lines in _in_shares(json_lines.read(file)):
+    for lines in _in_shares(json_lines.rows(Upload(file))):
         prepared = {
             line.id: messages.prepare(companion, line.id, line.role, line.at, line.text)
             for line in lines.values()
@@ -43,22 +44,22 @@ def add(database: Database, companion: Companion, file: IO[bytes]) -> Imported:
 
 
 def dry_run(database: Database, companion: Companion, file: IO[bytes]) -> Imported:
-    total = sum(1 for _ in json_lines.read(file))
+    total = sum(1 for _ in json_lines.rows(Upload(file)))
     new: set[int] = set()
-    for lines in _in_shares(json_lines.read(file)):
+    for lines in _in_shares(json_lines.rows(Upload(file))):
         with database.read() as db:
             new.update(map(hash, _unknown(db, companion, lines)))
     return Imported(batch=None, added=len(new), skipped=total - len(new))
 
 
-def _unknown(db: Db, companion: Companion, lines: dict[str, Line]) -> list[str]:
+def _unknown(db: Db, companion: Companion, lines: dict[str, Row]) -> list[str]:
     known = messages.known_ids(db, companion.id, list(lines))
     return [id for id in lines if id not in known]
 
 
-def _in_shares(lines: Iterable[Line]) -> Iterator[dict[str, Line]]:
+def _in_shares(lines: Iterable[Row]) -> Iterator[dict[str, Row]]:
     """By id, in the file's order. Of two lines with one id, the first counts."""
-    share: dict[str, Line] = {}
+    share: dict[str, Row] = {}
     characters = 0
     for line in lines:
         share.setdefault(line.id, line)

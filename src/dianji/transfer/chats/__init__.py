@@ -1,0 +1,1 @@
+"""Chat files of other apps, one module a format. No database here."""

@@ -1,0 +1,50 @@
+"""What every chat format is read into."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from dianji.transfer.chats.reading import Reading
+from dianji.transfer.files.upload import File
+
+
+class Line(NamedTuple):
+    """One turn. `speaker` is the steadiest thing that the file knows a person by, and `name`
+    what it called them at the time. `is_user` is None where the file does not say."""
+
+    speaker: str
+    name: str
+    is_user: bool | None
+    at: datetime  # in UTC
+    text: str
+    # The app's own, unique in the conversation. Given only where every export has the same one.
+    id: str | None = None
+
+    @property
+    def media_only(self) -> bool:
+        return not self.text
+
+
+class Conversation(NamedTuple):
+    """Its lines come in the file's order, and only until the next conversation is asked for.
+
+    The key is the same in a later export, and may come again in one upload. Where lines have no
+    ids, another tool or phone gives the same chat other keys, names and seconds: then only the
+    app, the role, the minute and the text stay the same.
+    """
+
+    key: str
+    title: str
+    lines: Iterator[Line]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One way in which an app's chats are written to a file."""
+
+    name: str
+    app: str
+    matches: Callable[[File], bool]
+    read: Callable[[File, Reading], Iterator[Conversation]]
+    keeps_ids: bool = False  # its lines' ids are message ids already

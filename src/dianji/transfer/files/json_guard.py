@@ -1,0 +1,60 @@
+"""Checks JSON before a parser sees it, a chunk at a time and with no Python for each token."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from dianji.core.body_limits import JSON_DEPTH, size_name
+from dianji.core.errors import TooLarge
+from dianji.transfer.files.errors import BadFile
+
+VALUE_BYTES = 32 * 1024**2
+
+_PLAIN = bytes(set(range(256)) - set(b'"[]{}'))
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_HIGH, _LOW = rb"[89abAB][0-9a-fA-F]{2}", rb"[c-fC-F][0-9a-fA-F]{2}"
+_LONE_SURROGATE = re.compile(
+    rb"\\u[dD](?:%b(?!\\u[dD]%b)|(?<!\\u[dD]%b\\u[dD])%b)" % (_HIGH, _LOW, _HIGH, _LOW)
+)
+_UNFINISHED_ESCAPE = re.compile(rb"(?:\\u[dD]%b)?(?:\\(?:u[0-9a-fA-F]{0,3})?)?\Z" % _HIGH)
+
+
+def guarded(chunks: Iterable[str]) -> Iterator[bytes]:
+    """The text as UTF-8, with U+FFFD for each half of an emoji that an app cut in two."""
+    depth, in_string, since_a_mark = 0, False, 0
+    for chunk, masked in _between_escapes(chunks):
+        marks = masked.replace(b'\\"', b"").translate(None, _PLAIN)
+        since_a_mark = 0 if marks else since_a_mark + len(chunk)
+        if since_a_mark > VALUE_BYTES:
+            detail = f"A value in the JSON is longer than {size_name(VALUE_BYTES)}."
+            raise TooLarge("too_large", detail)
+        parts = marks.replace(b'""', b"").split(b'"')
+        if brackets := b"".join(parts[in_string::2]):
+            depths = depth + np.frombuffer(brackets.translate(_STEPS), np.int8).cumsum()
+            if depths.max() > JSON_DEPTH:
+                raise BadFile(f"The JSON is nested more than {JSON_DEPTH} deep.", "too_deep")
+            depth = int(depths[-1])
+        in_string ^= len(parts) % 2 == 0
+        if chunk:  # to a parser, an empty one is the end
+            yield _mended(chunk, masked)
+
+
+def _between_escapes(chunks: Iterable[str]) -> Iterator[tuple[bytes, bytes]]:
+    """Chunks that end in no escape, each with a copy in which every backslash starts one."""
+    rest = b""
+    for text in chunks:
+        chunk = rest + text.encode()
+        masked = chunk.replace(b"\\\\", b"__")
+        unfinished = _UNFINISHED_ESCAPE.search(masked, max(0, len(masked) - 11))
+        end = unfinished.start() if unfinished else len(masked)
+        rest = chunk[end:]
+        yield chunk[:end], masked[:end]
+    yield rest, rest
+
+
+def _mended(chunk: bytes, masked: bytes) -> bytes:
+    mended = bytearray(chunk)
+    for half in _LONE_SURROGATE.finditer(masked):
+        mended[half.start() : half.end()] = rb"\ufffd"
+    return bytes(mended)
