@@ -68,6 +68,7 @@ from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.writing import Writer
 from dianji.transcript import routes as transcript_routes
 from dianji.transfer import routes as transfer_routes
+from dianji.transfer.cards import routes as card_routes
 from dianji.welcome import routes as welcome_routes
 from dianji.welcome.lan import Lan
 
@@ -86,6 +87,7 @@ ROUTERS = (
     transfer_routes.router,
     companion_routes.router,
     lore_routes.router,
+    card_routes.router,
     account_routes.router,
     welcome_routes.router,
     model_routes.router,

@@ -26,7 +26,7 @@ from dianji.core.words import Language
 
 CHECK_IN_JOB = "check_in"
 # For {{user}}, until the user has given a name.
-_FRIEND: dict[Language, str] = {"en": "friend", "zh": "朋友"}
+FRIEND: dict[Language, str] = {"en": "friend", "zh": "朋友"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Companion:
 
     @property
     def macros(self) -> Macros:
-        user = self.user_name or self.display_name or _FRIEND[self.language]
+        user = self.user_name or self.display_name or FRIEND[self.language]
         return Macros(self.script.nickname or self.name, user, self.slug)
 
     @property

@@ -22,7 +22,7 @@ _CLOCK = {
 PASSING = (*_CLOCK, "idle_duration", "lastmessage", "lastusermessage", "lastcharmessage")
 
 _TOKEN = re.compile(r"(\{\{(?!\{)|\}\}|<(?:bot|char|user)>)", re.IGNORECASE | re.ASCII)
-_CALL = re.compile(r"\s*(//|\w+)\s*(::|:|)(.*)", re.DOTALL)
+_CALL = re.compile(r"\s*(//|[#/]?\w+)\s*(::|:|)(.*)", re.DOTALL)
 _DICE = re.compile(r"\s*(?:(\d{0,2})d)?(\d{1,9})\s*([+-]\d{1,9})?\s*", re.IGNORECASE)
 _COMMA = re.compile(r"(?<!\\),")
 

@@ -43,6 +43,21 @@ def square(content: bytes, crop: tuple[int, int, int] | None, side: int) -> Enco
         return _encode(bare(part, _fit(part.size, side)), is_photo=False)
 
 
+def portrait(content: bytes, side: int) -> Encoded:
+    """A square from near the top, where a character's face is."""
+    with opened(content) as source:
+        image = bare(source, _fit(source.size, side, side))
+        size = min(image.size)
+        x, y = (image.width - size) // 2, (image.height - size) // 6
+        return _encode(image.crop((x, y, x + size, y + size)), is_photo=False)
+
+
+def png(content: bytes | None) -> Encoded:
+    """Of one of our own pictures. With none, it is a plain one."""
+    image = Image.open(BytesIO(content)) if content else Image.new("RGB", (400, 600), "#e9dccb")
+    return Encoded("image/png", *image.size, _save(image, "PNG"), None)
+
+
 def sticker(content: bytes) -> Encoded:
     """Always WebP. The thumbnail does not move."""
     with opened(content) as source:

@@ -34,6 +34,15 @@ async def square(content: bytes, crop: tuple[int, int, int] | None, side: int) -
     return await _in_turn(lambda: _fit("square", content, crop, side))
 
 
+async def png(content: bytes | None) -> Encoded:
+    return await _in_turn(lambda: _fit("png", content))
+
+
+def portrait(content: bytes, side: int) -> Encoded:
+    """For an import, which has a thread of its own to wait in."""
+    return _turns.submit(_fit, "portrait", content, side).result()
+
+
 async def _in_turn(work: Callable[[], Encoded]) -> Encoded:
     return await asyncio.wrap_future(_turns.submit(work))
 

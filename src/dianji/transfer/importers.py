@@ -1,11 +1,12 @@
 """The kinds of file that can be imported."""
 
+from dianji.transfer.cards import importing as card_importing
 from dianji.transfer.files import foreign
 from dianji.transfer.files.upload import Upload
 from dianji.transfer.importer import Importer, Recogniser
 
 # The first that knows a file takes it. An export holds JSON Lines, so it goes before chats.
-RECOGNISERS: list[Recogniser] = []
+RECOGNISERS: list[Recogniser] = [card_importing.recognise]
 
 
 def importer_for(upload: Upload) -> Importer:

@@ -1151,6 +1151,81 @@ export interface paths {
         patch: operations["change_lore_api_companions__slug__lore__id__patch"];
         trace?: never;
     };
+    "/api/companions/{slug}/card": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Card */
+        get: operations["read_card_api_companions__slug__card_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Card */
+        patch: operations["change_card_api_companions__slug__card_patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/greeting": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Choose Greeting
+         * @description Opens the chat with it, in place of any other. 409 once the chat has begun.
+         */
+        put: operations["choose_greeting_api_companions__slug__greeting_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/card/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Card
+         * @description With its lore, and with nothing about the user.
+         */
+        get: operations["export_card_api_companions__slug__card_file_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/lorebook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Lore */
+        get: operations["export_lore_api_companions__slug__lorebook_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sign-in": {
         parameters: {
             query?: never;
@@ -1970,6 +2045,99 @@ export interface components {
              */
             against: components["schemas"]["FactView"][];
         };
+        /**
+         * CardChange
+         * @description Only what is sent changes. The name and the description are the companion's own.
+         */
+        CardChange: {
+            /** Nickname */
+            nickname?: string | null;
+            /** Personality */
+            personality?: string | null;
+            /** Scenario */
+            scenario?: string | null;
+            /** Examples */
+            examples?: string | null;
+            /** System Prompt */
+            system_prompt?: string | null;
+            /** Post History Instructions */
+            post_history_instructions?: string | null;
+            /** Depth Prompt */
+            depth_prompt?: string | null;
+            /** Depth */
+            depth?: number | null;
+            /** Greetings */
+            greetings?: string[] | null;
+        };
+        /** CardView */
+        CardView: {
+            /**
+             * Nickname
+             * @description Stands for {{char}} in place of the name.
+             * @default
+             */
+            nickname: string;
+            /**
+             * Personality
+             * @default
+             */
+            personality: string;
+            /**
+             * Scenario
+             * @default
+             */
+            scenario: string;
+            /**
+             * Examples
+             * @description Example dialogue; <START> opens each.
+             * @default
+             */
+            examples: string;
+            /**
+             * System Prompt
+             * @default
+             */
+            system_prompt: string;
+            /**
+             * Post History Instructions
+             * @default
+             */
+            post_history_instructions: string;
+            /**
+             * Depth Prompt
+             * @description A note that stands `depth` messages from the end.
+             * @default
+             */
+            depth_prompt: string;
+            /**
+             * Depth
+             * @default 4
+             */
+            depth: number;
+            /**
+             * Greetings
+             * @description With their macros as they were written.
+             */
+            greetings: string[];
+            /**
+             * May Greet
+             * @description Whether a greeting can still be chosen.
+             */
+            may_greet: boolean;
+            /** Creator */
+            creator: string;
+            /**
+             * Creator Notes
+             * @description For you. No model is sent them.
+             */
+            creator_notes: string;
+            /** Version */
+            version: string;
+            /** Tags */
+            tags: string[];
+            /** Unsupported */
+            unsupported: components["schemas"]["Notice"][];
+        };
         /** ChangeView */
         ChangeView: {
             /** Id */
@@ -2662,6 +2830,14 @@ export interface components {
              * @default []
              */
             first_things: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+        };
+        /** GreetingChoice */
+        GreetingChoice: {
+            /**
+             * Number
+             * @default 1
+             */
+            number?: number;
         };
         /** Health */
         Health: {
@@ -7272,6 +7448,171 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["LoreView"];
                 };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_card_api_companions__slug__card_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_card_api_companions__slug__card_patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CardChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    choose_greeting_api_companions__slug__greeting_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GreetingChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_card_api_companions__slug__card_file_get: {
+        parameters: {
+            query?: {
+                format?: "json" | "png" | "charx";
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                    "image/png": unknown;
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_lore_api_companions__slug__lorebook_get: {
+        parameters: {
+            query?: {
+                shape?: "v3" | "sillytavern";
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Problem details */
             default: {

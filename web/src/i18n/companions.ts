@@ -22,6 +22,12 @@ const en = {
   invented: "This history and its memories are invented.",
   removeSample: "Remove",
 
+  card: "Character card",
+  cardDetail: "Greetings, examples and export",
+  lore: "Lore",
+  loreDetail: (count: number) =>
+    count ? `${count} ${count === 1 ? "entry" : "entries"}` : "What they know of their world",
+
   remove: (name: string) => `Remove ${name}`,
   removeDetail: "To the trash, or for good",
   trashText:
@@ -54,6 +60,11 @@ const zh: typeof en = {
   sampleTag: "示例",
   invented: "这些聊天和记忆都是虚构的。",
   removeSample: "移除",
+
+  card: "角色卡",
+  cardDetail: "开场白、对话示例、导出",
+  lore: "世界书",
+  loreDetail: (count) => (count ? `${count} 个条目` : "TA 所在世界的设定"),
 
   remove: (name) => `移除${name}`,
   removeDetail: "移到回收站，或彻底删除",

@@ -87,13 +87,16 @@ export function TextField({ label, hint, value, verbatim, ...rest }: TextProps) 
   );
 }
 
-export function TextArea(props: Labelled & { value: Signal<string>; placeholder: string }) {
+export function TextArea(
+  props: Labelled & { value: Signal<string>; placeholder: string; required?: boolean },
+) {
   return (
     <Field label={props.label} hint={props.hint}>
       {(link) => (
         <textarea
           {...link}
           rows={10}
+          required={props.required}
           placeholder={props.placeholder}
           value={props.value.value}
           onInput={(event) => {

@@ -14,7 +14,8 @@ from dianji.companions.macros import Macros
 from dianji.core.database import Db
 from dianji.recall.terms import fold
 
-KEPT_BOOKS = 16
+KEPT_BOOKS, KEPT_ENTRIES = 100, 2 * store.MOST_ENTRIES
+_START = 5  # characters
 _FOR_MACROS = 500  # tokens
 
 
@@ -66,10 +67,10 @@ class Book:
         self._characters = sum(len(each.entry.content) for each in live)
         self.constants = [each for each in live if each.is_constant]
         self.depths = {settings.scan_depth, *(each.entry.scan_depth or 0 for each in live)}
-        # By the first two characters of each key, so that a scan tries few of thousands.
+        # By the first characters of each key, so that a scan tries few of thousands.
         self._by_start: dict[str, list[Ready]] = defaultdict(list)
         for each in live:
-            starts = {fold(k.written)[:2] if isinstance(k, Word) else "" for k in each.keys}
+            starts = {fold(k.written)[:_START] if isinstance(k, Word) else "" for k in each.keys}
             for start in () if each.is_constant else starts:
                 self._by_start[start].append(each)
 
@@ -81,7 +82,7 @@ class Book:
 
     def candidates(self, text: Text) -> set[Ready]:
         said = text.folded
-        starts = {"", *said, *map(str.__add__, said, said[1:])}
+        starts = {said[at : at + n] for n in range(_START + 1) for at in range(len(said) + 1 - n)}
         return {each for start in starts for each in self._by_start.get(start, ())}
 
 
@@ -104,6 +105,10 @@ _books: OrderedDict[bytes, tuple[object, Book]] = OrderedDict()
 _lock = threading.Lock()
 
 
+def _kept_entries() -> int:
+    return sum(len(book.all) for _, book in _books.values())
+
+
 def of(db: Db, companion: Companion) -> Book:
     """Two queries after a change, and otherwise none."""
     macros = companion.macros
@@ -116,6 +121,6 @@ def of(db: Db, companion: Companion) -> Book:
     with _lock:
         _books[companion.term_key] = kept
         _books.move_to_end(companion.term_key)
-        while len(_books) > KEPT_BOOKS:
+        while len(_books) > KEPT_BOOKS or _kept_entries() > KEPT_ENTRIES:
             _books.popitem(last=False)
     return kept[1]

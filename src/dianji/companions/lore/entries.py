@@ -66,16 +66,16 @@ class Settings:
         return cls(
             _or(depth_of(book.get("scan_depth")), SCAN_DEPTH),
             count_of(book.get("token_budget"), 1_000_000) or None,
-            _or(_flag(book.get("recursive_scanning")), True),
+            _or(flag_of(book.get("recursive_scanning")), True),
         )
 
 
 def read(fields: Json) -> Entry:
     more = extensions(fields)
     decorators, content = decorated(text_of(fields.get("content")))
-    order = _or(_number(fields.get("insertion_order")), ORDER)
-    has_chance = _flag(more.get("useProbability")) is not False
-    has_second = _flag(fields.get("selective"))
+    order = _or(number_of(fields.get("insertion_order")), float(ORDER))
+    has_chance = flag_of(more.get("useProbability")) is not False
+    has_second = flag_of(fields.get("selective"))
     depth = depth_of(decorators.get("depth"))
     return Entry(
         label=text_of(fields.get("comment")) or text_of(fields.get("name")),
@@ -83,21 +83,21 @@ def read(fields: Json) -> Entry:
         keys=keys_of(fields.get("keys")),
         secondary_keys=keys_of(fields.get("secondary_keys")) if has_second else (),
         logic=_numbered(LOGICS, more.get("selectiveLogic")) or "any",
-        enabled=_or(_flag(fields.get("enabled")), True),
-        constant=bool(_flag(fields.get("constant"))),
+        enabled=_or(flag_of(fields.get("enabled")), True),
+        constant=bool(flag_of(fields.get("constant"))),
         order=order,
-        priority=_or(_number(fields.get("priority")), order),
+        priority=_or(number_of(fields.get("priority")), order),
         position=_position(fields, decorators),
         depth=_or(depth, _or(depth_of(more.get("depth")), DEPTH)),
         scan_depth=_or(depth_of(decorators.get("scan_depth")), depth_of(more.get("scan_depth"))),
         case_sensitive=bool(
-            _or(_flag(more.get("case_sensitive")), _flag(fields.get("case_sensitive")))
+            _or(flag_of(more.get("case_sensitive")), flag_of(fields.get("case_sensitive")))
         ),
-        whole_words=_or(_flag(more.get("match_whole_words")), True),
+        whole_words=_or(flag_of(more.get("match_whole_words")), True),
         chance=_or(count_of(more.get("probability"), 100), 100) if has_chance else 100,
-        only_by_chat=bool(_flag(more.get("exclude_recursion"))),
-        only_by_lore=bool(_flag(more.get("delay_until_recursion"))),
-        calls_no_lore=bool(_flag(more.get("prevent_recursion"))),
+        only_by_chat=bool(flag_of(more.get("exclude_recursion"))),
+        only_by_lore=bool(flag_of(more.get("delay_until_recursion"))),
+        calls_no_lore=bool(flag_of(more.get("prevent_recursion"))),
         decorators=decorators,
     )
 
@@ -131,7 +131,7 @@ def keys_of(value: object) -> tuple[str, ...]:
 
 
 def count_of(value: object, most: int) -> int | None:
-    number = _number(value)
+    number = number_of(value)
     return None if number is None or number < 0 else int(min(number, most))
 
 
@@ -159,7 +159,7 @@ def _numbered(options: tuple[T, ...], value: object) -> T | None:
     return None if number is None or number == len(options) else options[number]
 
 
-def _number(value: object) -> float | None:
+def number_of(value: object) -> float | None:
     if value is None or isinstance(value, bool):
         return None
     try:
@@ -169,7 +169,7 @@ def _number(value: object) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def _flag(value: object) -> bool | None:
+def flag_of(value: object) -> bool | None:
     if isinstance(value, str):
         return {"true": True, "false": False}.get(value.lower())
     return bool(value) if isinstance(value, int) else None

@@ -25,7 +25,7 @@ def list_lore(
     slug: str,
     account: Caller,
     database: TheDatabase,
-    q: Annotated[str, Query(max_length=200)] = "",
+    q: Annotated[str, Query(max_length=1000)] = "",
     cursor: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> LorePage:

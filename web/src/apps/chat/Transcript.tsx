@@ -10,6 +10,7 @@ import { Notice } from "../../ui/Notice";
 import { Spinner } from "../../ui/Progress";
 import { Pending, State } from "../../ui/State";
 import { DraftBubble } from "./bubble/DraftBubble";
+import { Greetings } from "./bubble/Greetings";
 import type { Handling } from "./bubble/Handle";
 import { Versions } from "./bubble/Versions";
 import type { Chat } from "./chat";
@@ -90,6 +91,7 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
           {live && (
             <>
               {unsent.length === 0 && <Versions chat={chat} />}
+              {unsent.length === 0 && <Greetings chat={chat} companion={companion} />}
               <DraftBubble
                 replies={chat.replies}
                 companion={companion}

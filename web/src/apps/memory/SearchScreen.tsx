@@ -1,12 +1,12 @@
 import { Search } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { memoryText } from "../../i18n/memory";
+import { SearchBox } from "../../ui/SearchBox";
 import { State } from "../../ui/State";
 import { useMemory } from "./context";
 import { Loaded } from "./Loaded";
 import { MemoryScreen, Section } from "./MemoryScreen";
 import { Paged } from "./Paged";
-import { SearchBox } from "./SearchBox";
 import { SourceLine } from "./SourceLine";
 import { ThingLine } from "./ThingLine";
 import { useLive } from "./useLive";

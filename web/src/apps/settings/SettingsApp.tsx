@@ -2,6 +2,7 @@ import type { Account, Companion } from "../../api/types";
 import { modelText } from "../../i18n/modelChooser";
 import { account } from "../../shell/account";
 import { identityOf } from "../../shell/device";
+import { lazy } from "../../shell/lazy";
 import { NoCompanion } from "../../shell/NoCompanion";
 import { Screen } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
@@ -30,6 +31,9 @@ import { UsageScreen } from "./usage/UsageScreen";
 import { YouScreen } from "./YouScreen";
 import "./cards.css";
 import "./settings.css";
+
+const CardScreen = lazy(() => import("./character/CardScreen").then((file) => file.CardScreen));
+const LoreScreen = lazy(() => import("./character/LoreScreen").then((file) => file.LoreScreen));
 
 export function SettingsApp(props: { signedIn: SignedIn; page?: string; slug?: string }) {
   const { signedIn, page, slug } = props;
@@ -87,6 +91,8 @@ function CompanionPage(props: { signedIn: SignedIn; companion: Companion; page?:
       </Screen>
     );
   }
+  if (page === "card") return <CardScreen companion={companion} />;
+  if (page === "lore") return <LoreScreen companion={companion} />;
   if (page === "index") return <IndexScreen companion={companion} />;
   if (page === "remove") return <RemoveScreen signedIn={signedIn} companion={companion} />;
   return <CompanionScreen signedIn={signedIn} companion={companion} />;

@@ -3,6 +3,7 @@ import { answer, api, ofCompanion } from "../../../api/client";
 import type { Message } from "../../../api/types";
 import { t } from "../../../i18n";
 import { Button } from "../../../ui/Button";
+import { DiscardSheet } from "../../../ui/DiscardSheet";
 import { ProblemNotice } from "../../../ui/Notice";
 import { Sheet } from "../../../ui/Sheet";
 import { useAction } from "../../../ui/useAction";
@@ -40,28 +41,9 @@ export function EditSheet(props: { chat: Chat; message: Message; onClose: () => 
   const blank = typed.trim() === "" && message.kind === "text";
   const changed = typed.trim() !== message.text.trim();
   const disabled = blank || !changed || save.busy;
-  // The keys make each a dialog of its own: the one that was dismissed has closed already.
-  if (leaving) {
-    const stay = () => setLeaving(false);
-    return (
-      <Sheet key="leaving" title={text.discardTitle} onClose={stay}>
-        <div class="buttons">
-          <Button danger onClick={onClose}>
-            {text.discard}
-          </Button>
-          <Button primary onClick={stay}>
-            {text.keepEditing}
-          </Button>
-        </div>
-      </Sheet>
-    );
-  }
+  if (leaving) return <DiscardSheet onDiscard={onClose} onStay={() => setLeaving(false)} />;
   return (
-    <Sheet
-      key="editing"
-      title={text.editTitle}
-      onClose={changed ? () => setLeaving(true) : onClose}
-    >
+    <Sheet title={text.editTitle} onClose={changed ? () => setLeaving(true) : onClose}>
       <div class="stack">
         <div class="stack tight">
           <textarea

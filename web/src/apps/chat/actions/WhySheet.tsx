@@ -6,6 +6,7 @@ import { checkInText } from "../../../i18n/checkIns";
 import { formatNumber } from "../../../i18n/format";
 import { go, route } from "../../../shell/route";
 import { Notice } from "../../../ui/Notice";
+import { Row } from "../../../ui/Row";
 import { Sheet } from "../../../ui/Sheet";
 import { Pending } from "../../../ui/State";
 import { useFresh } from "../../../ui/useFresh";
@@ -50,7 +51,8 @@ function Reasons({ slug, why, onJump }: { slug: string; why: Why; onJump: (id: s
       </button>
     ));
   const { occasion } = why;
-  const more = why.core.length + why.things.length + why.recalled.length + why.gone > 0;
+  const more =
+    why.core.length + why.things.length + why.recalled.length + why.lore.length + why.gone > 0;
   return (
     <div class="stack">
       {occasion && <Notice>{checkInText().why(occasion)}</Notice>}
@@ -64,6 +66,17 @@ function Reasons({ slug, why, onJump }: { slug: string; why: Why; onJump: (id: s
       {why.gone > 0 && <Notice>{text.gone(why.gone)}</Notice>}
       <Group title={text.recalledThings}>{lines(why.things)}</Group>
       <Group title={text.recalledMessages}>{remarks(why.recalled)}</Group>
+      <Group title={text.lore}>
+        {why.lore.map((entry) => (
+          <Row
+            key={entry.id}
+            picture={null}
+            title={entry.label || entry.keys.join(", ") || t().companions.lore}
+            detail={entry.excerpt}
+            onClick={() => go(`/settings/lore/${slug}/${entry.id}`)}
+          />
+        ))}
+      </Group>
       <Group title={text.core}>{lines(why.core)}</Group>
       <Group title={text.wrote}>{lines(why.remembered)}</Group>
       <Tokens why={why} />

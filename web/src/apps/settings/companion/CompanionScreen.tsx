@@ -1,4 +1,4 @@
-import { Image, Sparkles, TextSearch, UserRoundMinus } from "lucide-preact";
+import { BookOpen, IdCard, Image, Sparkles, TextSearch, UserRoundMinus } from "lucide-preact";
 import { answer, api, ofCompanion } from "../../../api/client";
 import type { Companion } from "../../../api/types";
 import { t } from "../../../i18n";
@@ -52,6 +52,20 @@ export function CompanionScreen({ signedIn, companion }: Props) {
         <PageRow page={`model/${slug}`} icon={Sparkles} title={modelText().title} detail={model} />
       </div>
       <OwnPace slug={slug} />
+      <div class="rows">
+        <PageRow
+          page={`card/${slug}`}
+          icon={IdCard}
+          title={t().companions.card}
+          detail={t().companions.cardDetail}
+        />
+        <PageRow
+          page={`lore/${slug}`}
+          icon={BookOpen}
+          title={t().companions.lore}
+          detail={t().companions.loreDetail(companion.lore_entries)}
+        />
+      </div>
       <Persona signedIn={signedIn} companion={companion} />
       <div class="rows">
         <PageRow

@@ -1,15 +1,23 @@
 import { Search } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
+import "./searchBox.css";
 
 const SETTLE_MS = 250;
 
+interface Props {
+  label: string;
+  onSearch: (q: string) => void;
+  /** For a screen that is there for more than searching: it does not take the focus. */
+  waits?: boolean;
+}
+
 /** Reports what was typed once the typing pauses. */
-export function SearchBox({ label, onSearch }: { label: string; onSearch: (q: string) => void }) {
+export function SearchBox({ label, onSearch, waits }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<number>(undefined);
   useEffect(() => {
     // Later than the screen's heading, which takes the focus too.
-    timer.current = setTimeout(() => input.current?.focus());
+    if (!waits) timer.current = setTimeout(() => input.current?.focus());
     return () => clearTimeout(timer.current);
   }, []);
 

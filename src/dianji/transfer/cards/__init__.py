@@ -1,0 +1,1 @@
+"""Character cards and lorebooks: reading them, bringing them in, and writing them again."""
