@@ -1,9 +1,12 @@
 import { useSignal } from "@preact/signals";
+import { useRef, useState } from "preact/hooks";
 import { answer, api } from "../../../api/client";
+import { Problem } from "../../../api/problem";
 import type { components } from "../../../api/schema";
 import { notificationText } from "../../../i18n/notifications";
 import { randomHex } from "../../../shell/device";
 import { Button } from "../../../ui/Button";
+import { copy } from "../../../ui/copy";
 import { Form, More, TextField } from "../../../ui/Form";
 import { ProblemNotice } from "../../../ui/Notice";
 import { Sheet } from "../../../ui/Sheet";
@@ -18,7 +21,12 @@ export function AddSheet(props: { kind: App; onAdded: (id: number) => void; onCl
   const text = notificationText();
   const { name, label, how } = text.apps[kind];
   // A topic is its own password, so offer one that cannot be guessed.
-  const address = useSignal(kind === "ntfy" ? `dianji-${randomHex(10)}` : "");
+  const [offered] = useState(kind === "ntfy" ? `dianji-${randomHex(10)}` : "");
+  const address = useSignal(offered);
+  const shown = useRef<HTMLElement>(null);
+  const copying = useAction(async () => {
+    if (!(await copy(offered, shown.current as Node))) throw new Problem("not_copied");
+  });
   const token = useSignal("");
   const add = useAction(async () => {
     const body = { kind, address: address.value, token: token.value, previews: false };
@@ -36,12 +44,19 @@ export function AddSheet(props: { kind: App; onAdded: (id: number) => void; onCl
           verbatim
           required
         />
+        {address.value === offered && kind === "ntfy" && (
+          <Button onClick={copying.run}>
+            <span ref={shown} aria-live="polite">
+              {copying.done ? text.copied : text.copyTopic}
+            </span>
+          </Button>
+        )}
         {kind === "ntfy" && (
           <More label={text.protected}>
             <TextField label={text.token} placeholder="tk_…" value={token} verbatim />
           </More>
         )}
-        <ProblemNotice problem={add.problem} />
+        <ProblemNotice problem={add.problem ?? copying.problem} />
         <Button submit primary busy={add.busy} disabled={!address.value.trim()}>
           {text.addAndTest}
         </Button>

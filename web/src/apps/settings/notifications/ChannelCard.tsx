@@ -72,10 +72,10 @@ export function ChannelCard(props: { channel: Channel; isNew?: boolean; onChange
       <ProblemNotice problem={test.problem ?? previews.problem} />
       {test.done && <Notice tone="good">{text.tested}</Notice>}
       <div class="buttons">
-        <Button small busy={test.busy} onClick={test.run}>
+        <Button busy={test.busy} onClick={test.run}>
           {text.test}
         </Button>
-        <Button small onClick={() => setAsking(true)}>
+        <Button onClick={() => setAsking(true)}>
           {removal}
         </Button>
       </div>
