@@ -19,7 +19,7 @@ from bench.filler import Filler
 from dianji.core.clock import Clock, from_microseconds
 from dianji.core.settings import Settings
 from dianji.core.upgrade import open_database
-from dianji.index import store
+from dianji.index import staging, store
 from tests.support.phone import Phone, eventually
 from tests.support.process import Installation
 from tests.support.scripted_model import ScriptedModel
@@ -102,6 +102,8 @@ class Chat:
         with closing(open_database(settings, Clock())) as database, database.write(None) as db:
             # In a new database, the only companion is the first, and so are its messages.
             store.use_encoder(db, 1, encoder)
+            while staging.queue_some(db, 1):
+                pass
             while ids := store.without_vectors(db, 1, "message", 5000):
                 store.add_vectors(db, 1, "message", {n: vectors[id - 1] for n, id in ids.items()})
 

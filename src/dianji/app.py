@@ -68,7 +68,9 @@ from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.writing import Writer
 from dianji.transcript import routes as transcript_routes
 from dianji.transfer import routes as transfer_routes
+from dianji.transfer import undoing
 from dianji.transfer.cards import routes as card_routes
+from dianji.transfer.door.lobby import Lobby
 from dianji.welcome import routes as welcome_routes
 from dianji.welcome.lan import Lan
 
@@ -131,6 +133,7 @@ def build_app(
         indexes,
         {"message": messages.texts_to_encode, "thing": indexing.texts_to_encode},
     )
+    lobby = Lobby(settings, database, indexes)
     recaller = Recaller(indexes, embedding, Readings(store, downloads.reranker))
 
     choices = Choices(settings, vault)
@@ -143,6 +146,7 @@ def build_app(
     opener = Opener(settings, models, recaller)
     worker.handle(CHECK_IN_JOB, Checker(settings, opener).run)
     worker.handle(trash.JOB, Emptying(indexes).run)
+    worker.handle(undoing.JOB, undoing.Undoing(settings).run)
     worker.handle(uploads.JOB, uploads.erase_unused)
     courier = Courier(settings, database, vault, guard, lambda: lan.url)
     worker.handle(replies.PUSH_JOB, deliveries.share_out)
@@ -152,7 +156,7 @@ def build_app(
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:
         # The default is six threads on two cores, which a few long imports would use up.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
-        background: list[Coroutine[Any, Any, None]] = []
+        background: list[Coroutine[Any, Any, None]] = [lobby.keep_tidy()]
         if works:
             background += [worker.run(), lan.reopen(http, database), keep_scrubbing(database)]
         if works and downloads.encoder:
@@ -161,6 +165,7 @@ def build_app(
             async with in_background(background):
                 yield
         finally:
+            await lobby.aclose()
             await lan.aclose()
             await remote.aclose()
             await asyncio.to_thread(store.close)
@@ -168,6 +173,7 @@ def build_app(
 
     http = _routes(lifespan=lifespan)
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
+    provide(http, lobby)
     provide(http, choices, downloads, trials, indexes, recaller, asking)
     # The last one added is the first that a request meets.
     http.add_middleware(JsonLimits, streamed=STREAMED)

@@ -73,7 +73,7 @@ def test_the_first_version_s_data_opens_whole_and_can_be_added_to(base_settings,
         companion = companions.get(db, 1)
         assert {name: getattr(companion, name) for name in WORDS} == WORDS
         assert [each.text for each in messages.by_seq(db, [1, 2, 3]).values()] == TEXTS
-        assert store.state(db, 1, "message")[2:] == (3, 2, "old")
+        assert store.state(db, 1, "message")[2:5] == (3, 2, "old")
         assert store.without_vectors(db, 1, "message", 9) == {3: 3}
 
         new = messages.append(db, companion, "user", "a heron by the canal")

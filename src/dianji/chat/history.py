@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer, Select, bindparam, type_coerce
+from sqlalchemy import BigInteger, Integer, Select, bindparam, select, type_coerce
 
+from dianji.chat.hiding import ABOVE_FLOOR, FLOOR, SHOWN
 from dianji.chat.messages import (
     GIVEN,
     IN_PROMPTS,
@@ -31,6 +32,7 @@ from dianji.recall.terms import fold, may_hold
 
 SEARCHED_AT_ONCE = 2000
 
+_FLOOR = select(FLOOR)
 _RECENT = (
     selecting(first_bytes(bindparam("bytes", type_=Integer)))
     .where(
@@ -53,6 +55,8 @@ def page(
     `among` are the only ones that can match, newest first.
     """
     query = selecting().where(IN_VIEW)
+    if among is None and not (wanted.since or wanted.after):
+        query = query.where(ABOVE_FLOOR)
     if wanted.role:
         query = query.where(messages.c.role == wanted.role)
     if wanted.since:
@@ -78,7 +82,7 @@ def page(
 
 def search_all(db: Db, companion_id: int, words: Sequence[str]) -> Iterator[Message]:
     """Also in the trash and in unchosen versions, newest first."""
-    return _scan(db, companion_id, selecting(), words, None)
+    return _scan(db, companion_id, selecting().where(SHOWN), words, None)
 
 
 def holding(some: Iterable[Message], words: Sequence[str]) -> Iterator[Message]:
@@ -139,6 +143,7 @@ def recent(
     most_bytes: int,
 ) -> list[Message]:
     """The last messages from `start` on but for those `apart`, oldest first, long ones cut."""
+    start = max(start, Position(db.execute(_FLOOR, {"companion": companion_id}).scalar_one(), 0))
     span = {"companion": companion_id, **start._asdict(), "until": latest_time(db, companion_id)}
     rows = db.execute(
         _RECENT, span | {"apart": [each.seq for each in apart], "limit": limit, "bytes": most_bytes}

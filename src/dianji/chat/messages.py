@@ -20,6 +20,7 @@ from sqlalchemy import (
     tuple_,
 )
 
+from dianji.chat.hiding import SHOWN
 from dianji.chat.schemas import MessageKind
 from dianji.chat.tables import KEPT_OUT, edition_texts, messages, texts, tombstones
 from dianji.companions.companions import Companion
@@ -105,7 +106,9 @@ class NewMessage:
         return store.Entry(seq, to_microseconds(self.at), self.role == "user", self.digest)
 
 
-IN_VIEW = and_(messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.kind != "notice")
+IN_VIEW = and_(
+    messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.kind != "notice", SHOWN
+)
 IN_PROMPTS = and_(IN_VIEW, ~messages.c.kept_out)
 OWN = messages.c.companion_id == bindparam("companion")
 # Each row's `Position`, and one to compare it with, given as `at` and `seq`.
@@ -133,7 +136,7 @@ def first_bytes(count: int | ColumnElement[int]) -> ColumnElement[str]:
 _BY_ID = selecting().where(OWN, messages.c.id == bindparam("id"))
 _ANY_BY_SEQ = selecting().where(messages.c.seq.in_(bindparam("seqs")))
 _BY_SEQ = _ANY_BY_SEQ.where(IN_VIEW)
-_SEQS = select(messages.c.id, messages.c.seq).where(OWN, messages.c.id.in_(bindparam("ids")))
+_SEQS = select(messages.c.id, messages.c.seq).where(OWN, messages.c.id.in_(bindparam("ids")), SHOWN)
 _ERASED = select(tombstones.c.id).where(
     tombstones.c.companion_id == bindparam("companion"), tombstones.c.id.in_(bindparam("ids"))
 )

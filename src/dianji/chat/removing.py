@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import delete, insert, select, update
 
 from dianji.chat import answering
+from dianji.chat.hiding import SHOWN
 from dianji.chat.messages import GIVEN, OWN, POSITION, index_again
 from dianji.chat.tables import messages, tombstones
 from dianji.companions.companions import Companion
@@ -18,7 +19,7 @@ from dianji.index import store
 
 _FOLLOWING = (
     select(messages.c.role, messages.c.reply_id)
-    .where(OWN, POSITION > GIVEN)
+    .where(OWN, SHOWN, POSITION > GIVEN)
     .order_by(messages.c.at, messages.c.seq)
     .limit(answering.LONGEST_BURST)
 )

@@ -96,3 +96,11 @@ tombstones = Table(
     belongs_to("companion_id", "companions.id", primary_key=True),
     Column("id", String, primary_key=True),
 )
+
+hidden_batches = Table(
+    "hidden_batches",
+    metadata,
+    belongs_to("companion_id", "companions.id", primary_key=True),
+    Column("batch", String, primary_key=True),
+    Column("floor", Moment, nullable=False),
+)

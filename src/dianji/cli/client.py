@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from typing import IO, Any
 from urllib.parse import quote
 
 import httpx2
@@ -32,6 +32,10 @@ class Api:
 
     def post(self, path: str, **body: object) -> Any:
         return _answer(self.http.post(path, json=body))
+
+    def upload(self, path: str, file: IO[bytes], **fields: Any) -> Any:
+        """It waits for as long as the server works."""
+        return _answer(self.http.post(path, data=fields, files={"file": file}, timeout=None))
 
     def patch(self, path: str, **body: object) -> Any:
         return _answer(self.http.patch(path, json=body))

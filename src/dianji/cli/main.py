@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ PORT = 8720
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 opens the LAN.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")]
 Slug = Annotated[str, typer.Option("--companion", metavar="SLUG", help="Which companion.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print what the API answers.")]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 token = typer.Typer(help="API tokens.", no_args_is_help=True)
@@ -62,6 +64,46 @@ def recall(
     from dianji.cli import recalling
 
     recalling.recall(companion, text, limit)
+
+
+@app.command("import")
+def import_file(
+    file: Path,
+    companion: Annotated[
+        str | None, typer.Option(metavar="SLUG", help="Into which companion; made if it is new.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="The name of a new companion.")] = None,
+    me: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Which speaker is you. Repeatable.")
+    ] = None,
+    date_order: Annotated[
+        str | None, typer.Option(metavar="ORDER", help="day_first or month_first.")
+    ] = None,
+    conversations: Annotated[
+        str | None, typer.Option(metavar="1,3", help="Only these, numbered from the oldest.")
+    ] = None,
+    greeting: Annotated[int | None, typer.Option(help="Which of a card's, from 1.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count, and change nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Import a chat, a character card, a lorebook or an export."""
+    from dianji.cli import bringing
+
+    answers = {"companion": companion, "name": name, "me": me, "date_order": date_order}
+    chosen = {"conversations": conversations, "greeting": greeting}
+    bringing.import_file(file, answers | chosen, dry_run=dry_run, as_json=as_json)
+
+
+@app.command()
+def imports(
+    undo: Annotated[str | None, typer.Option(metavar="ID", help="Take this one back.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List past imports, or undo one."""
+    from dianji.cli import bringing
+
+    bringing.past(undo, yes=yes, as_json=as_json)
 
 
 @token.command("create")

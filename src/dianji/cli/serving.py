@@ -22,6 +22,7 @@ from dianji.erasure import trash
 from dianji.erasure.emptying import Emptying
 from dianji.index.live import LiveIndexes
 from dianji.inference import heap
+from dianji.transfer import undoing
 from dianji.welcome import opening
 from dianji.welcome.lan import Lan, kept_open_at
 
@@ -62,11 +63,13 @@ def in_this_process(settings: Settings, *, works: bool) -> Iterator[Running]:
         finally:
             server.should_exit = True
             thread.join()
-            asyncio.run(_finish_erasing(database))
+            asyncio.run(_finish_erasing(settings, database))
 
 
-async def _finish_erasing(database: Database) -> None:
+async def _finish_erasing(settings: Settings, database: Database) -> None:
     """No server is left to follow up an erasure, or to empty a trash whose time has come."""
+    for job in await database.writing(None, jobs.claim, database, [undoing.JOB], (), 100):
+        await undoing.Undoing(settings).run(job)
     emptying = Emptying(LiveIndexes())
     while due := await database.writing(None, jobs.claim, database, [trash.JOB], (), 1):
         await emptying.run(due[0])

@@ -58,8 +58,12 @@ def table(rows: Sequence[Row], heading: str = "") -> None:
 def ask(question: str) -> str:
     if not sys.stdin.isatty():
         raise Problem("unconfirmed", "Nothing was done. Without a terminal to ask at, add --yes.")
+    return ask_freely(question).lower()
+
+
+def ask_freely(question: str) -> str:
     print(f"\n{printable(question)} ", end="", file=sys.stderr, flush=True)
-    return input().strip().lower()
+    return input().strip()
 
 
 def confirm(question: str, *, yes: bool) -> None:

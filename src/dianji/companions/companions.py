@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -25,6 +25,7 @@ from dianji.core.errors import Conflict, NotFound
 from dianji.core.words import Language
 
 CHECK_IN_JOB = "check_in"
+ARRIVING = datetime(9000, 1, 1, tzinfo=UTC)  # as `trashed_at`: an import is still filling it
 # For {{user}}, until the user has given a name.
 FRIEND: dict[Language, str] = {"en": "friend", "zh": "朋友"}
 
@@ -97,10 +98,7 @@ def create(
     greetings: Sequence[str] = (),
     is_sample: bool = False,
 ) -> Companion:
-    if known := db.execute(_BY_SLUG, {"account": account_id, "slug": new.slug}).first():
-        where = ", in the trash" if known.trashed_at else ""
-        detail = f"You already have a companion with the slug {new.slug}{where}."
-        raise Conflict("slug_taken", detail)
+    check_free(db, account_id, new.slug)
     added = insert(companions).values(
         account_id=account_id,
         slug=new.slug,
@@ -120,6 +118,12 @@ def create(
 def check_in_later(db: Db, companion: Companion) -> None:
     """Have its next check-in planned afresh. One that is being written is dropped."""
     jobs.put(db, CHECK_IN_JOB, companion.account_id, companion.id, db.now + AFTER_ACTIVITY)
+
+
+def check_free(db: Db, account_id: int, slug: str) -> None:
+    if known := db.execute(_BY_SLUG, {"account": account_id, "slug": slug}).first():
+        where = ", in the trash" if known.trashed_at else ""
+        raise Conflict("slug_taken", f"You already have a companion with the slug {slug}{where}.")
 
 
 def by_slug(db: Db, account_id: int, slug: str, *, trashed_too: bool = False) -> Companion:
@@ -146,15 +150,19 @@ def find(db: Db, companion_id: int) -> Companion | None:
 def writing(database: Database, companion: Companion) -> Iterator[Db]:
     """A transaction, unless the companion has been trashed or erased since it was looked up."""
     with database.write(companion.account_id) as db:
-        current = find(db, companion.id)
-        if current is None or current.trashed_at:
-            detail = f"There is no longer a companion with the slug {companion.slug}."
-            raise NotFound("companion_not_found", detail)
+        check_still_there(db, companion)
         yield db
 
 
+def check_still_there(db: Db, companion: Companion) -> None:
+    current = find(db, companion.id)
+    if current is None or current.trashed_at:
+        detail = f"There is no longer a companion with the slug {companion.slug}."
+        raise NotFound("companion_not_found", detail)
+
+
 def of_account(db: Db, account_id: int, *, trashed_too: bool = False) -> list[Companion]:
-    rows = db.execute(_OWN, {"account": account_id})
+    rows = [r for r in db.execute(_OWN, {"account": account_id}) if r.trashed_at != ARRIVING]
     return [_companion(row) for row in rows if trashed_too or not row.trashed_at]
 
 

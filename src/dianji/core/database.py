@@ -94,6 +94,12 @@ class Database:
     ) -> T:
         return await in_thread(self.write(owner), lambda db: work(db, *a, **kw))
 
+    def copy_log(self) -> None:
+        """After a large write. Left to itself, SQLite would copy under the next writer's lock."""
+        if self.is_sqlite:
+            with self.read() as db:
+                db.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").close()
+
     def empty_log(self) -> bool:
         """Cut SQLite's log to nothing. False if a reader still needs it."""
         with self.read() as db:

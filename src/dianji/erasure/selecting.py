@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from sqlalchemy import select
 
 from dianji.chat import messages
+from dianji.chat.hiding import SHOWN
 from dianji.chat.tables import messages as message_rows
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
@@ -46,6 +47,7 @@ def pick(
             select(message_rows.c.seq).where(
                 message_rows.c.companion_id == companion.id,
                 message_rows.c.at.between(wanted.since, wanted.until),
+                SHOWN,
             )
         )
     found = things.by_id(db, companion.id, wanted.things)

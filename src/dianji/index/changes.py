@@ -12,7 +12,7 @@ from sqlalchemy import BigInteger, Column, ColumnElement, Select, bindparam, sel
 
 from dianji.core.database import Db
 from dianji.index.store import State
-from dianji.index.tables import digests, embedded, entries, removals, vectors
+from dianji.index.tables import digests, embedded, entries, removals, stages, vectors
 
 ROWS_AT_ONCE = 5000
 
@@ -45,6 +45,18 @@ EMBEDDED = (
     .join(entries, entries.c.number == embedded.c.entry)
     .join(vectors, vectors.c.id == embedded.c.number)
 )
+
+
+def shown_between(db: Db, known: State, stored: State) -> Sequence[int]:
+    """The stages that have joined the index."""
+    if stored.shown <= known.change:
+        return []
+    since = stages.c.change.between(known.change + 1, stored.change)
+    return db.scalars(select(stages.c.stage).where(stages.c.index_id == stored.id, since)).all()
+
+
+def staged(db: Db, index_id: int, stage: int) -> Iterator[list[Sequence[Any]]]:
+    return between(db, ADDED, State(index_id, -stage - 1), State(index_id, -stage))
 
 
 def between(db: Db, rows: Rows, known: State, stored: State) -> Iterator[list[Sequence[Any]]]:

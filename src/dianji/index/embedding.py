@@ -14,7 +14,7 @@ from dianji.core import jobs
 from dianji.core.database import Database, Db
 from dianji.core.jobs import Job
 from dianji.core.worker import Worker
-from dianji.index import store
+from dianji.index import staging, store
 from dianji.index.live import LiveIndexes
 from dianji.index.store import KINDS, Kind
 from dianji.inference.catalog import LocalModel
@@ -86,12 +86,14 @@ class Embedding:
             if batch:
                 store.add_vectors(db, job.subject, batch.kind, batch.vectors)
                 store.stop_waiting(db, batch.without_text)  # or they would be asked for for ever
-            if self._next_kind(db, job.subject):
+            if self._next_kind(db, job.subject) or staging.unqueued(db, job.subject):
                 job.postpone(db, db.now)
             else:
                 job.finish(db)
 
         async with self._one_batch:
+            while await self._database.reading(staging.unqueued, job.subject):
+                await job.step(staging.queue_some, job.subject)
             batch = await asyncio.to_thread(self._encode, encoder, job.subject)
             await job.step(store_vectors, batch)
             await self._database.reading(self._indexes.refresh, job.subject)

@@ -37,6 +37,7 @@ class State(NamedTuple):
     entries: int = 0
     embedded: int = 0
     encoder: str | None = None
+    shown: int = 0
 
 
 _OWN = and_(indexes.c.companion_id == bindparam("companion"), indexes.c.kind == bindparam("of"))
@@ -61,7 +62,7 @@ def add(db: Db, companion: Companion, kind: Kind, new: Sequence[Entry]) -> None:
     """None of the ids may be in the index: to change an entry, remove it first."""
     if not new:
         return
-    stamp = _advance(db, companion.id, kind, more_entries=len(new))
+    stamp = advance(db, companion.id, kind, more_entries=len(new))
     by_id = {entry.id: entry for entry in new}
     rows = [stamp | {"id": each.id, "at": each.at, "by_user": each.by_user} for each in new]
     added = db.execute(insert(entries).returning(entries.c.number, entries.c.id), rows)
@@ -85,7 +86,7 @@ def remove(db: Db, companion_id: int, kind: Kind, ids: Collection[int]) -> None:
         had_vectors += db.execute(counted).scalar_one()
         removed += db.scalars(delete(entries).where(named).returning(entries.c.id))
     if removed:
-        stamp = _advance(
+        stamp = advance(
             db, companion_id, kind, more_entries=-len(removed), more_embedded=-had_vectors
         )
         db.execute(insert(removals), [stamp | {"id": each} for each in removed])
@@ -111,7 +112,7 @@ def add_vectors(
     wanted = stop_waiting(db, by_number)
     if not wanted:
         return
-    stamp = _advance(db, companion_id, kind, more_embedded=len(wanted))
+    stamp = advance(db, companion_id, kind, more_embedded=len(wanted))
     rows = [stamp | {"entry": each, "passages": len(by_number[each])} for each in wanted]
     added = db.execute(insert(embedded).returning(embedded.c.number, embedded.c.entry), rows)
     contents = [{"id": n, "content": by_number[entry].tobytes()} for n, entry in sorted(added)]
@@ -146,7 +147,7 @@ def use_encoder(db: Db, companion_id: int, encoder: str) -> None:
             scrub_afterwards(db)
 
 
-def _advance(
+def advance(
     db: Db, companion_id: int, kind: Kind, *, more_entries: int = 0, more_embedded: int = 0
 ) -> dict[str, int]:
     """Count one change, and answer the columns that tie a row to it."""

@@ -24,6 +24,7 @@ indexes = Table(
     Column("entries", BigInteger, nullable=False),
     Column("embedded", BigInteger, nullable=False),
     Column("encoder", String),
+    Column("shown", BigInteger, nullable=False, server_default="0"),  # the last stage's change
     UniqueConstraint("companion_id", "kind"),
     sqlite_autoincrement=True,
 )
@@ -74,4 +75,14 @@ removals = Table(
     belongs_to("index_id", "indexes.id", primary_key=True),
     Column("change", BigInteger, primary_key=True),
     Column("id", BigInteger, primary_key=True),
+)
+
+# Entries that were staged under the change `-stage`, and became part of the index with `change`.
+stages = Table(
+    "index_stages",
+    metadata,
+    belongs_to("index_id", "indexes.id", primary_key=True),
+    Column("stage", BigInteger, primary_key=True),
+    Column("change", BigInteger, nullable=False),
+    Column("unqueued_below", BigInteger),  # entries under this number are not in `pending` yet
 )

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
+from dianji.core.priority import lower_priority
 from dianji.inference.catalog import CONFIG, LocalModel
 from dianji.inference.folders import Shelf, holds
 from dianji.inference.problems import FetchFailed
@@ -22,7 +23,7 @@ def main() -> None:
     order = json.loads(sys.argv[1])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with, args=[order["parent"]], daemon=True).start()
-    _lower_priority()
+    lower_priority()
     model = LocalModel(**order["model"])
     folder = Path(order["folder"]) if order["folder"] else None
     try:
@@ -111,14 +112,6 @@ def _end_with(parent_id: int) -> None:
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.2)
     os._exit(1)
-
-
-def _lower_priority() -> None:
-    with suppress(psutil.AccessDenied):  # it is lower still already
-        if sys.platform == "win32":
-            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-        else:
-            psutil.Process().nice(10)
 
 
 if __name__ == "__main__":

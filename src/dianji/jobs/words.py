@@ -16,6 +16,7 @@ _TITLES: Words = {
     "embed": ("Indexing memories", "整理记忆索引"),
     "reflect": ("Reflecting on your chat", "回顾聊天"),
     "empty_trash": ("Emptying the trash", "清理回收站"),
+    "undo_import": ("Tidying up after an import", "整理导入的内容"),
     "erase_uploads": ("Erasing unsent pictures", "清理没发出的图片"),
     "other": ("Housekeeping", "日常整理"),
 }

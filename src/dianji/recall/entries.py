@@ -76,6 +76,10 @@ class Entries:
             self._vectors.clear(slots)
             self._passages.clear(slots)
 
+    def settle(self) -> None:
+        """Do now what the first search after an addition would have to."""
+        self._timeline.settle()
+
     def holding(
         self, text: str, limit: int, *, since: int | None = None, until: int | None = None
     ) -> list[int] | None:

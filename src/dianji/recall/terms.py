@@ -34,6 +34,8 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Spacing and punctuation, except between digits: 6.5 is not 65.
 _PADDING = re.compile(rf"(?<!\d)[^\w{_EMOJI}]+|[^\w{_EMOJI}]+(?!\d)")
+_ASCII_PADDING = bytes(code for code in range(128) if _PADDING.match(chr(code)))
+_DIGIT = re.compile(r"\d")
 _NOT_ALONE = lexicon.FUNCTION_CHARACTERS | {chr(code) for code in range(0x3041, 0x30A0)} | {"ー"}
 
 # Fingerprint, traits, how many of the terms are topics, the first day and the number of days that
@@ -51,7 +53,7 @@ class Trait(IntFlag):
 
 _TRAIT_PATTERNS = (
     (Trait.TIME_WORD.value, lexicon.TIME_WORD),
-    (Trait.NUMBER.value, re.compile(r"\d")),
+    (Trait.NUMBER.value, _DIGIT),
 )
 
 
@@ -128,14 +130,19 @@ def is_question(folded: str) -> bool:
 def digest(text: str, key: bytes, said_on: date, more_terms: Iterable[str] = ()) -> bytes:
     """All that the index needs from a text. It keeps neither the words nor their order."""
     folded = fold(text)
-    traits = sum(bit for bit, pattern in _TRAIT_PATTERNS if pattern.search(folded))
-    if is_question(folded):
-        traits |= Trait.QUESTION.value
     about = set(map(as_term, topics(folded)))
+    hashes = b"".join(sorted(set(_hashes(terms(folded).union(about, more_terms), key))))
+    return pack(folded, key, said_on, len(about), hashes)
+
+
+def pack(folded: str, key: bytes, said_on: date, topic_count: int, hashes: bytes) -> bytes:
+    asks = is_question(folded)
+    traits = sum(bit for bit, pattern in _TRAIT_PATTERNS if pattern.search(folded))
+    traits |= asks * Trait.QUESTION.value
     size = min(len(folded[:255].encode(errors="replace")), 255)
     named = _named(folded, said_on)
-    header = _HEADER.pack(fingerprint(folded, key), traits, len(about), *named, size)
-    return header + b"".join(sorted(set(_hashes(terms(folded).union(about, more_terms), key))))
+    header = _HEADER.pack(_fingerprint(folded, key, asks), traits, topic_count, *named, size)
+    return header + hashes
 
 
 def _named(folded: str, said_on: date) -> tuple[int, int]:
@@ -147,15 +154,19 @@ def _named(folded: str, said_on: date) -> tuple[int, int]:
 
 
 def bare(folded: str) -> str:
-    return _PADDING.sub("", folded)
+    if not folded.isascii() or _DIGIT.search(folded):
+        return _PADDING.sub("", folded)
+    return folded.encode().translate(None, _ASCII_PADDING).decode()  # ten times faster
 
 
 def fingerprint(folded: str, key: bytes) -> int:
     """Equal for texts that differ only in spacing and punctuation, unless only one asks."""
-    asks = bytes([is_question(folded)])
-    return int.from_bytes(
-        blake2s(_secret(key) + asks + bare(folded).encode()).digest()[:8], "little"
-    )
+    return _fingerprint(folded, key, is_question(folded))
+
+
+def _fingerprint(folded: str, key: bytes, asks: bool) -> int:
+    hashed = blake2s(secret_of(key) + bytes([asks]) + bare(folded).encode())
+    return int.from_bytes(hashed.digest()[:8], "little")
 
 
 def term_ids(wanted: Iterable[str], key: bytes) -> NDArray[np.uint32]:
@@ -174,12 +185,16 @@ def unpack(digests: Sequence[bytes]) -> Digests:
 
 
 def _hashes(wanted: Iterable[str], key: bytes) -> list[bytes]:
+    secret = secret_of(key)
+    return [term_hash(secret, term) for term in wanted]
+
+
+def term_hash(secret: bytes, term: str) -> bytes:
     # With BLAKE2 a secret prefix is as sound as the `key` argument, and twice as fast.
-    secret = _secret(key)
-    return [blake2s(secret + term.encode()).digest()[:4] for term in wanted]
+    return blake2s(secret + term.encode()).digest()[:4]
 
 
-def _secret(key: bytes) -> bytes:
+def secret_of(key: bytes) -> bytes:
     return blake2s(key).digest()
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from sqlalchemy import select
 
+from dianji.chat.hiding import ABOVE_FLOOR
 from dianji.chat.messages import IN_VIEW, NEWEST_FIRST, OWN
 from dianji.chat.tables import messages
 from dianji.core.database import Db
@@ -21,7 +22,7 @@ def month(db: Db, companion_id: int, year: int, number: int, zone: tzinfo) -> Ca
     midnights = [datetime.combine(day, time(), zone) for day in days]
     ids, times = (select(column).where(OWN, IN_VIEW).limit(1) for column in messages.c["id", "at"])
     looks = [
-        times.order_by(*_OLDEST_FIRST),
+        times.where(ABOVE_FLOOR).order_by(*_OLDEST_FIRST),
         times.order_by(*NEWEST_FIRST),
         *(
             ids.where(messages.c.at >= since, messages.c.at < until).order_by(*_OLDEST_FIRST)

@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from sqlalchemy import bindparam, select
 
+from dianji.chat.hiding import ABOVE_FLOOR
 from dianji.chat.messages import IN_VIEW, NEWEST_FIRST, OWN, Position, latest_time
 from dianji.chat.tables import messages
 from dianji.companions.companions import Companion
@@ -18,7 +19,7 @@ _MARK = select(read_marks.c.at, read_marks.c.seq).where(
 )
 _LATEST = (
     select(*messages.c["at", "seq", "role", "batch"])
-    .where(OWN, IN_VIEW)
+    .where(OWN, IN_VIEW, ABOVE_FLOOR)
     .order_by(*NEWEST_FIRST)
     .limit(MOST)
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import IO, Protocol
 
 from dianji.accounts.accounts import Account
 from dianji.core.database import Database
@@ -10,9 +10,8 @@ from dianji.core.errors import Invalid
 from dianji.core.settings import Settings
 from dianji.index.live import LiveIndexes
 from dianji.transfer.files.upload import Upload
-from dianji.transfer.schemas import Answers, Imported, Preview, Question
+from dianji.transfer.schemas import Answers, Imported, Preview, Question, Stage
 
-Stage = Literal["reading", "writing", "indexing"]
 # Takes the fraction of the stage that is done. It raises once the import has been cancelled.
 Progress = Callable[[Stage, float], None]
 
@@ -26,6 +25,8 @@ class Order:
     answers: Answers = field(default_factory=Answers)
     dry_run: bool = False
     progress: Progress = lambda stage, fraction: None
+    # Has a temporary file closed together with the upload.
+    keep: Callable[[IO[bytes]], IO[bytes]] = lambda file: file
 
 
 class Importer(Protocol):

@@ -3,10 +3,11 @@
 from dianji.transfer.cards import importing as card_importing
 from dianji.transfer.files import foreign
 from dianji.transfer.files.upload import Upload
+from dianji.transfer.history import importing as chat_importing
 from dianji.transfer.importer import Importer, Recogniser
 
 # The first that knows a file takes it. An export holds JSON Lines, so it goes before chats.
-RECOGNISERS: list[Recogniser] = [card_importing.recognise]
+RECOGNISERS: list[Recogniser] = [card_importing.recognise, chat_importing.recognise]
 
 
 def importer_for(upload: Upload) -> Importer:

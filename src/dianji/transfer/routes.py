@@ -1,40 +1,120 @@
 import asyncio
 import re
-import tempfile
+from concurrent.futures import Future
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request
 
 from dianji.accounts.gate import Caller
 from dianji.companions import companions
-from dianji.core.body_limits import limited_body
-from dianji.core.errors import Unavailable
-from dianji.core.parts import TheDatabase, TheSettings
-from dianji.transfer import archive
-from dianji.transfer.archive import Imported
+from dianji.core.parts import TheDatabase, TheSettings, part
+from dianji.core.schemas import Items
+from dianji.transfer import archive, listing, undoing
+from dianji.transfer.archive import Archived
+from dianji.transfer.door import receiving
+from dianji.transfer.door.lobby import Lobby
+from dianji.transfer.door.visits import Visit
+from dianji.transfer.schemas import Answers, Imported, PastImport, Run, UploadView
 
-STREAMED = re.compile(r"/api/companions/[^/]+/archive")
+STREAMED = re.compile(r"/api/companions/[^/]+/archive|/api/imports(?:/uploads)?")
+WAITED_SECONDS = 1.0  # so that a small file needs no second request
+
 _JSON_LINES = {"content": {"application/jsonl": {"schema": {"type": "string"}}}, "required": True}
+_FIELDS = {"file": {"type": "string", "format": "binary"}} | Run.model_json_schema()["properties"]
+_SCHEMA = {"type": "object", "properties": _FIELDS, "required": ["file"]}
+_FORM = {"content": {"multipart/form-data": {"schema": _SCHEMA}}, "required": True}
 
-router = APIRouter(prefix="/api/companions/{slug}", tags=["messages"])
+TheLobby = Annotated[Lobby, part(Lobby)]
+
+router = APIRouter(prefix="/api", tags=["imports"])
 
 
-@router.post("/archive", openapi_extra={"requestBody": _JSON_LINES})
+@router.post("/companions/{slug}/archive", openapi_extra={"requestBody": _JSON_LINES})
 async def add_archive(
     slug: str,
     request: Request,
     account: Caller,
     settings: TheSettings,
     database: TheDatabase,
+    lobby: TheLobby,
     dry_run: bool = False,
-) -> Imported:
+) -> Archived:
     """Add JSON Lines of `{id, role, at, text}` to the chat. Known ids are skipped."""
     companion = await database.reading(companions.by_slug, account.id, slug)
-    # It has no name, so not even a crash leaves the upload behind.
-    with tempfile.TemporaryFile(dir=settings.data) as upload:
-        try:
-            async for chunk in limited_body(request, settings.import_bytes, "An archive"):
-                await asyncio.to_thread(upload.write, chunk)
-        except OSError as error:
-            raise Unavailable("disk", f"The archive cannot be stored: {error.strerror}.") from None
-        take = archive.dry_run if dry_run else archive.add
-        return await asyncio.to_thread(take, database, companion, upload)
+    lobby.check_room(account)
+    upload = await receiving.body(request, settings)
+
+    def start(visit: Visit) -> Future[Archived]:
+        return visit.run_instead(lambda o: archive.add(o, companion, upload), dry_run=dry_run)
+
+    return await lobby.pass_through(account, upload, start)
+
+
+@router.post("/imports", openapi_extra={"requestBody": _FORM})
+async def import_file(
+    request: Request, account: Caller, settings: TheSettings, lobby: TheLobby
+) -> Imported:
+    """Import a chat, a card, a lorebook or an export. The format is told by the content."""
+    lobby.check_room(account)
+    upload, run = await receiving.form(request, settings)
+    return await lobby.pass_through(account, upload, lambda v: v.run(run, dry_run=run.dry_run))
+
+
+@router.get("/imports")
+def list_imports(account: Caller, database: TheDatabase) -> Items[PastImport]:
+    with database.read() as db:
+        return Items(items=listing.past(db, account.id))
+
+
+@router.post("/imports/uploads", status_code=201, openapi_extra={"requestBody": _FORM})
+async def add_upload(
+    request: Request, account: Caller, settings: TheSettings, lobby: TheLobby
+) -> UploadView:
+    """Keep a file for half an hour, and start its preview."""
+    lobby.check_room(account)
+    upload, answers = await receiving.form(request, settings)
+    visit = lobby.admit(account, upload)
+    return await _soon(visit, visit.preview(answers))
+
+
+@router.get("/imports/uploads")
+async def list_uploads(account: Caller, lobby: TheLobby) -> Items[UploadView]:
+    return Items(items=[each.view for each in lobby.of(account)])
+
+
+@router.get("/imports/uploads/{id}")
+async def read_upload(id: str, account: Caller, lobby: TheLobby) -> UploadView:
+    return lobby.find(account, id).view
+
+
+@router.post("/imports/uploads/{id}/preview")
+async def preview_upload(id: str, body: Answers, account: Caller, lobby: TheLobby) -> UploadView:
+    """Start a preview with these answers in place of the last."""
+    visit = lobby.find(account, id)
+    return await _soon(visit, visit.preview(body))
+
+
+@router.post("/imports/uploads/{id}/run")
+async def run_upload(id: str, body: Run, account: Caller, lobby: TheLobby) -> UploadView:
+    """Start the import. It goes on whether or not anyone asks how far it is."""
+    visit = lobby.find(account, id)
+    return await _soon(visit, visit.run(body, dry_run=body.dry_run))
+
+
+@router.delete("/imports/uploads/{id}", status_code=204)
+async def drop_upload(id: str, account: Caller, lobby: TheLobby) -> None:
+    """Forget the file, and cancel its import unless that is whole."""
+    await asyncio.shield(lobby.dismiss(lobby.find(account, id)))
+
+
+@router.delete("/imports/{id}", status_code=204)
+def undo_import(id: str, account: Caller, lobby: TheLobby) -> None:
+    """Take back an import's messages, with what memory has learnt from them."""
+    undoing.undo(lobby.order(account), id)
+
+
+async def _soon(visit: Visit, work: Future[Any]) -> UploadView:
+    waited = asyncio.wrap_future(work)
+    waited.add_done_callback(asyncio.Future.exception)  # the view tells of a failure
+    await asyncio.wait([waited], timeout=WAITED_SECONDS)
+    return visit.view

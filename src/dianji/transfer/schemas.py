@@ -8,6 +8,8 @@ from dianji.core.schemas import Body, Name, Notice, View
 from dianji.core.words import Role
 
 Kind = Literal["chat", "card", "lorebook", "notes", "export"]
+Stage = Literal["reading", "comparing", "waiting", "writing", "indexing"]
+UploadState = Literal["reading", "ready", "importing", "done", "failed"]
 Asked = Literal["companion", "name", "me", "date_order", "conversations", "greeting"]
 
 
@@ -22,12 +24,17 @@ class Answers(Body):
     greeting: int | None = Field(None, ge=1, description="Its number, from 1.")
 
 
+class Run(Answers):
+    dry_run: bool = False
+
+
 class Choice(View):
     value: str
     label: str
     count: int | None = Field(None, description="Of messages.")
     at: datetime | None = None
     sample: str = ""
+    is_new: bool = Field(False, description="A companion that would be made.")
 
 
 class Question(View):
@@ -48,6 +55,7 @@ class Imported(View):
     counts: dict[str, int] = Field({}, description="What the file holds, such as `messages`.")
     warnings: list[Notice] = Field([], description="What is lost, or not supported.")
     notes: list[Notice] = Field([], description="What is left out on purpose.")
+    left_out: dict[str, int] = Field({}, description="Of a chat: how many, by the note's code.")
     creator_notes: str = ""
 
 
@@ -66,6 +74,28 @@ class Preview(Imported):
     picture: str | None = Field(None, description="A small one, as a `data:` URL.")
     first_at: datetime | None = None
     last_at: datetime | None = None
-    speakers: list[str] = []
-    first_lines: list[Said] = []
-    questions: list[Question] = []
+    speakers: list[str] = Field([])
+    first_lines: list[Said] = Field([])
+    questions: list[Question] = Field([])
+
+
+class UploadView(View):
+    id: str
+    name: str
+    size: int
+    state: UploadState
+    stage: Stage = Field(description="While it is `reading` or `importing`.")
+    fraction: float = Field(description="Of the stage.")
+    answers: Answers
+    preview: Preview | None
+    result: Imported | None
+    problem: Notice | None = Field(description="With the state `ready`, other answers may do.")
+
+
+class PastImport(View):
+    id: str
+    format: str
+    kind: Kind
+    at: datetime
+    companions: list[str] = Field(description="Their slugs.")
+    added: int = Field(description="Messages.")

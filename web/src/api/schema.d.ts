@@ -1071,6 +1071,129 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Imports */
+        get: operations["list_imports_api_imports_get"];
+        put?: never;
+        /**
+         * Import File
+         * @description Import a chat, a card, a lorebook or an export. The format is told by the content.
+         */
+        post: operations["import_file_api_imports_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Uploads */
+        get: operations["list_uploads_api_imports_uploads_get"];
+        put?: never;
+        /**
+         * Add Upload
+         * @description Keep a file for half an hour, and start its preview.
+         */
+        post: operations["add_upload_api_imports_uploads_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Upload */
+        get: operations["read_upload_api_imports_uploads__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Drop Upload
+         * @description Forget the file, and cancel its import unless that is whole.
+         */
+        delete: operations["drop_upload_api_imports_uploads__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Upload
+         * @description Start a preview with these answers in place of the last.
+         */
+        post: operations["preview_upload_api_imports_uploads__id__preview_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads/{id}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Upload
+         * @description Start the import. It goes on whether or not anyone asks how far it is.
+         */
+        post: operations["run_upload_api_imports_uploads__id__run_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Undo Import
+         * @description Take back an import's messages, with what memory has learnt from them.
+         */
+        delete: operations["undo_import_api_imports__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions": {
         parameters: {
             query?: never;
@@ -1946,6 +2069,49 @@ export interface components {
             /** Reflects */
             reflects: boolean;
         };
+        /**
+         * Answers
+         * @description What a file cannot say. An importer ignores those that it has no use for.
+         */
+        Answers: {
+            /**
+             * Companion
+             * @description Made if it is new.
+             */
+            companion?: string | null;
+            /**
+             * Name
+             * @description Of the companion, if it is new.
+             */
+            name?: string | null;
+            /**
+             * Me
+             * @description The speakers who are the user.
+             * @default []
+             */
+            me?: string[];
+            /** Date Order */
+            date_order?: ("day_first" | "month_first") | null;
+            /**
+             * Conversations
+             * @description Their numbers. Absent: all.
+             */
+            conversations?: number[] | null;
+            /**
+             * Greeting
+             * @description Its number, from 1.
+             */
+            greeting?: number | null;
+        };
+        /** Archived */
+        Archived: {
+            /** Batch */
+            batch: string | null;
+            /** Added */
+            added: number;
+            /** Skipped */
+            skipped: number;
+        };
         /** BookChange */
         BookChange: {
             /** Scan Depth */
@@ -2263,9 +2429,34 @@ export interface components {
             companions: components["schemas"]["PaceView"][];
         };
         /** Choice */
-        Choice: {
+        "Choice-Input": {
             /** Version */
             version: number;
+        };
+        /** Choice */
+        "Choice-Output": {
+            /** Value */
+            value: string;
+            /** Label */
+            label: string;
+            /**
+             * Count
+             * @description Of messages.
+             */
+            count: number | null;
+            /** At */
+            at: string | null;
+            /**
+             * Sample
+             * @default
+             */
+            sample: string;
+            /**
+             * Is New
+             * @description A companion that would be made.
+             * @default false
+             */
+            is_new: boolean;
         };
         /** Chosen */
         Chosen: {
@@ -2909,12 +3100,63 @@ export interface components {
         };
         /** Imported */
         Imported: {
-            /** Batch */
-            batch: string | null;
+            /** Format */
+            format: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "chat" | "card" | "lorebook" | "notes" | "export";
+            /**
+             * Companion
+             * @description Its slug.
+             */
+            companion: string | null;
             /** Added */
             added: number;
-            /** Skipped */
+            /**
+             * Skipped
+             * @description Already there, or erased.
+             */
             skipped: number;
+            /**
+             * Batch
+             * @description Set if the import can be undone.
+             */
+            batch: string | null;
+            /**
+             * Counts
+             * @description What the file holds, such as `messages`.
+             * @default {}
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Warnings
+             * @description What is lost, or not supported.
+             * @default []
+             */
+            warnings: components["schemas"]["Notice"][];
+            /**
+             * Notes
+             * @description What is left out on purpose.
+             * @default []
+             */
+            notes: components["schemas"]["Notice"][];
+            /**
+             * Left Out
+             * @description Of a chat: how many, by the note's code.
+             * @default {}
+             */
+            left_out: {
+                [key: string]: number;
+            };
+            /**
+             * Creator Notes
+             * @default
+             */
+            creator_notes: string;
         };
         /** IndexState */
         IndexState: {
@@ -2975,6 +3217,11 @@ export interface components {
             /** Items */
             items: components["schemas"]["ListedModelView"][];
         };
+        /** Items[PastImport] */
+        Items_PastImport_: {
+            /** Items */
+            items: components["schemas"]["PastImport"][];
+        };
         /** Items[PresetView] */
         Items_PresetView_: {
             /** Items */
@@ -2999,6 +3246,11 @@ export interface components {
         Items_TrashedCompanion_: {
             /** Items */
             items: components["schemas"]["TrashedCompanion"][];
+        };
+        /** Items[UploadView] */
+        Items_UploadView_: {
+            /** Items */
+            items: components["schemas"]["UploadView"][];
         };
         /** JobView */
         JobView: {
@@ -3743,6 +3995,33 @@ export interface components {
             /** New */
             new: string;
         };
+        /** PastImport */
+        PastImport: {
+            /** Id */
+            id: string;
+            /** Format */
+            format: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "chat" | "card" | "lorebook" | "notes" | "export";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Companions
+             * @description Their slugs.
+             */
+            companions: string[];
+            /**
+             * Added
+             * @description Messages.
+             */
+            added: number;
+        };
         /** PhoneLink */
         PhoneLink: {
             /** Url */
@@ -3801,6 +4080,105 @@ export interface components {
             /** Budget */
             budget: number;
         };
+        /**
+         * Preview
+         * @description What an import would do with the answers so far.
+         */
+        Preview: {
+            /** Format */
+            format: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "chat" | "card" | "lorebook" | "notes" | "export";
+            /**
+             * Companion
+             * @description Its slug.
+             */
+            companion: string | null;
+            /** Added */
+            added: number;
+            /**
+             * Skipped
+             * @description Already there, or erased.
+             */
+            skipped: number;
+            /**
+             * Batch
+             * @description Set if the import can be undone.
+             */
+            batch: string | null;
+            /**
+             * Counts
+             * @description What the file holds, such as `messages`.
+             * @default {}
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Warnings
+             * @description What is lost, or not supported.
+             * @default []
+             */
+            warnings: components["schemas"]["Notice"][];
+            /**
+             * Notes
+             * @description What is left out on purpose.
+             * @default []
+             */
+            notes: components["schemas"]["Notice"][];
+            /**
+             * Left Out
+             * @description Of a chat: how many, by the note's code.
+             * @default {}
+             */
+            left_out: {
+                [key: string]: number;
+            };
+            /**
+             * Creator Notes
+             * @default
+             */
+            creator_notes: string;
+            /**
+             * Name
+             * @description The companion's.
+             * @default
+             */
+            name: string;
+            /**
+             * Is New
+             * @description Whether the companion would be made.
+             * @default false
+             */
+            is_new: boolean;
+            /**
+             * Picture
+             * @description A small one, as a `data:` URL.
+             */
+            picture: string | null;
+            /** First At */
+            first_at: string | null;
+            /** Last At */
+            last_at: string | null;
+            /**
+             * Speakers
+             * @default []
+             */
+            speakers: string[];
+            /**
+             * First Lines
+             * @default []
+             */
+            first_lines: components["schemas"]["Said"][];
+            /**
+             * Questions
+             * @default []
+             */
+            questions: components["schemas"]["Question"][];
+        };
         /** ProblemDetails */
         ProblemDetails: {
             /** Code */
@@ -3823,6 +4201,34 @@ export interface components {
              * @description Left out, the stored key serves, if the URL is the same.
              */
             key?: string | null;
+        };
+        /** Question */
+        Question: {
+            /**
+             * Name
+             * @description The field that answers it.
+             * @enum {string}
+             */
+            name: "companion" | "name" | "me" | "date_order" | "conversations" | "greeting";
+            /** Detail */
+            detail: string;
+            /**
+             * Required
+             * @description True while the import cannot go ahead without an answer.
+             */
+            required: boolean;
+            /**
+             * Choices
+             * @description None for an answer that is typed.
+             * @default []
+             */
+            choices: components["schemas"]["Choice-Output"][];
+            /**
+             * Chosen
+             * @description The values that count as things stand.
+             * @default []
+             */
+            chosen: string[];
         };
         /** QuietHours */
         QuietHours: {
@@ -4019,6 +4425,56 @@ export interface components {
              * @default []
              */
             reject?: string[];
+        };
+        /** Run */
+        Run: {
+            /**
+             * Companion
+             * @description Made if it is new.
+             */
+            companion?: string | null;
+            /**
+             * Name
+             * @description Of the companion, if it is new.
+             */
+            name?: string | null;
+            /**
+             * Me
+             * @description The speakers who are the user.
+             * @default []
+             */
+            me?: string[];
+            /** Date Order */
+            date_order?: ("day_first" | "month_first") | null;
+            /**
+             * Conversations
+             * @description Their numbers. Absent: all.
+             */
+            conversations?: number[] | null;
+            /**
+             * Greeting
+             * @description Its number, from 1.
+             */
+            greeting?: number | null;
+            /**
+             * Dry Run
+             * @default false
+             */
+            dry_run?: boolean;
+        };
+        /** Said */
+        Said: {
+            /** Speaker */
+            speaker: string;
+            /** Role */
+            role: ("user" | "companion") | null;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Text */
+            text: string;
         };
         /** Selection */
         Selection: {
@@ -4289,6 +4745,36 @@ export interface components {
              * @description Patterns that ran out of time.
              */
             slow_keys: string[];
+        };
+        /** UploadView */
+        UploadView: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "reading" | "ready" | "importing" | "done" | "failed";
+            /**
+             * Stage
+             * @description While it is `reading` or `importing`.
+             * @enum {string}
+             */
+            stage: "reading" | "comparing" | "waiting" | "writing" | "indexing";
+            /**
+             * Fraction
+             * @description Of the stage.
+             */
+            fraction: number;
+            answers: components["schemas"]["Answers"];
+            preview: components["schemas"]["Preview"] | null;
+            result: components["schemas"]["Imported"] | null;
+            /** @description With the state `ready`, other answers may do. */
+            problem: components["schemas"]["Notice"] | null;
         };
         /** UploadedPicture */
         UploadedPicture: {
@@ -4675,7 +5161,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Choice"];
+                "application/json": components["schemas"]["Choice-Input"];
             };
         };
         responses: {
@@ -7117,8 +7603,363 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/json": components["schemas"]["Archived"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_imports_api_imports_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_PastImport_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    import_file_api_imports_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                    /**
+                     * Companion
+                     * @description Made if it is new.
+                     */
+                    companion?: string | null;
+                    /**
+                     * Name
+                     * @description Of the companion, if it is new.
+                     */
+                    name?: string | null;
+                    /**
+                     * Me
+                     * @description The speakers who are the user.
+                     * @default []
+                     */
+                    me?: string[];
+                    /** Date Order */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Conversations
+                     * @description Their numbers. Absent: all.
+                     */
+                    conversations?: number[] | null;
+                    /**
+                     * Greeting
+                     * @description Its number, from 1.
+                     */
+                    greeting?: number | null;
+                    /**
+                     * Dry Run
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
                     "application/json": components["schemas"]["Imported"];
                 };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_uploads_api_imports_uploads_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_UploadView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_upload_api_imports_uploads_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                    /**
+                     * Companion
+                     * @description Made if it is new.
+                     */
+                    companion?: string | null;
+                    /**
+                     * Name
+                     * @description Of the companion, if it is new.
+                     */
+                    name?: string | null;
+                    /**
+                     * Me
+                     * @description The speakers who are the user.
+                     * @default []
+                     */
+                    me?: string[];
+                    /** Date Order */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Conversations
+                     * @description Their numbers. Absent: all.
+                     */
+                    conversations?: number[] | null;
+                    /**
+                     * Greeting
+                     * @description Its number, from 1.
+                     */
+                    greeting?: number | null;
+                    /**
+                     * Dry Run
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_upload_api_imports_uploads__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    drop_upload_api_imports_uploads__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    preview_upload_api_imports_uploads__id__preview_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answers"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    run_upload_api_imports_uploads__id__run_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Run"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_import_api_imports__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Problem details */
             default: {

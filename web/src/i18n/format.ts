@@ -68,6 +68,12 @@ function dayName(moment: Date): string {
   return (then.year === year ? thisYear : otherYear).format(moment);
 }
 
+export const formatDay = (moment: Date) => formats.value.otherYear.format(moment);
+
+/** A day written like 2024-04-03, which is the same in every zone. */
+export const formatDate = (day: string) =>
+  new Date(day).toLocaleDateString(locale.value, { dateStyle: "long", timeZone: "UTC" });
+
 export const formatMoment = (moment: Date) =>
   `${dayName(moment)} ${formats.value.time.format(moment)}`;
 

@@ -37,6 +37,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "batches",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("format", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_batches_account_id"), "batches", ["account_id"])
+    op.create_table(
         "push_trials",
         sa.Column("id", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -62,6 +76,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number"),
     )
     op.create_index(op.f("ix_salts_account_id"), "salts", ["account_id"])
+    op.create_table(
+        "batch_parts",
+        sa.Column("batch", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("is_new", sa.Boolean(), nullable=False),
+        sa.Column("added", sa.BigInteger(), nullable=False),
+        sa.Column("after_seq", sa.BigInteger(), nullable=False),
+        sa.Column("last_seq", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["batch"], ["batches.number"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("batch", "companion_id"),
+    )
+    op.create_index(op.f("ix_batch_parts_companion_id"), "batch_parts", ["companion_id"])
     op.create_table(
         "cards",
         sa.Column("number", Id, nullable=False),
@@ -95,6 +122,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_check_ins_account_id_at"), "check_ins", ["account_id", "at"])
     op.create_index(op.f("ix_check_ins_companion_id_at"), "check_ins", ["companion_id", "at"])
+    op.create_table(
+        "hidden_batches",
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("batch", sa.String(), nullable=False),
+        sa.Column("floor", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id", "batch"),
+    )
     op.create_table(
         "lore_entries",
         sa.Column("seq", Id, nullable=False),
@@ -136,6 +171,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_push_channels_account_id"), "push_channels", ["account_id"])
     op.create_table(
+        "index_stages",
+        sa.Column("index_id", Id, nullable=False),
+        sa.Column("stage", sa.BigInteger(), nullable=False),
+        sa.Column("change", sa.BigInteger(), nullable=False),
+        sa.Column("unqueued_below", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["index_id"], ["indexes.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("index_id", "stage"),
+    )
+    op.create_table(
         "lore_editions",
         sa.Column("number", Id, nullable=False),
         sa.Column("entry_seq", Id, nullable=False),
@@ -162,6 +206,9 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_push_deliveries_companion_id"), "push_deliveries", ["companion_id"])
     op.add_column("accounts", sa.Column("hushed_until", sa.BigInteger(), nullable=True))
+    op.add_column(
+        "indexes", sa.Column("shown", sa.BigInteger(), server_default="0", nullable=False)
+    )
     op.drop_index(op.f("ix_jobs_due_at"), table_name="jobs")
     op.create_index(op.f("ix_jobs_kind_due_at"), "jobs", ["kind", "due_at"])
     op.add_column(

@@ -100,7 +100,7 @@ class Upload(File):
         self, file: IO[bytes], name: str = "", unpacked_bytes: int = UNPACKED_BYTES
     ) -> None:
         super().__init__(name, file.seek(0, io.SEEK_END), partial(_chunks, file))
-        self._file = file
+        self.file = file
         self._unpacked_bytes = unpacked_bytes
         self._followed: Sequence[File] = [self]
 
@@ -114,7 +114,7 @@ class Upload(File):
 
         A harmful zip is refused here. A zip inside the zip is never opened.
         """
-        archive = zips.open_zip(self._file, self.head, self._unpacked_bytes)
+        archive = zips.open_zip(self.file, self.head, self._unpacked_bytes)
         if archive is None:
             return None
         return {

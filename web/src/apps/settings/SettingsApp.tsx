@@ -17,6 +17,7 @@ import { BackgroundScreen } from "./companion/BackgroundScreen";
 import { CompanionScreen } from "./companion/CompanionScreen";
 import { NewCompanionScreen } from "./companion/NewCompanionScreen";
 import { IndexScreen } from "./IndexScreen";
+import { ImportScreen } from "./importing/ImportScreen";
 import { JobsScreen } from "./jobs/JobsScreen";
 import { LeaveScreen } from "./LeaveScreen";
 import { LookScreen } from "./look/LookScreen";
@@ -55,6 +56,7 @@ export function SettingsApp(props: { signedIn: SignedIn; page?: string; slug?: s
 function AccountPage({ signedIn, me, page }: { signedIn: SignedIn; me: Account; page?: string }) {
   if (page === "status") return <YouScreen me={me} />;
   if (page === "new") return <NewCompanionScreen signedIn={signedIn} />;
+  if (page === "import") return <ImportScreen signedIn={signedIn} />;
   if (page === "look") return <LookScreen companion={signedIn.lastCompanion()} />;
   if (page === "stickers") return <StickersScreen />;
   if (page === "kaomoji") return <KaomojiScreen />;

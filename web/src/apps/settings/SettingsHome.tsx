@@ -3,6 +3,7 @@ import {
   ChartColumn,
   ChevronRight,
   DoorOpen,
+  FileUp,
   Gauge,
   Hourglass,
   KeyRound,
@@ -24,6 +25,7 @@ import { accessText } from "../../i18n/access";
 import { appearanceText } from "../../i18n/appearance";
 import { checkInText } from "../../i18n/checkIns";
 import { collectionText } from "../../i18n/collections";
+import { importText } from "../../i18n/importing";
 import { jobText } from "../../i18n/jobs";
 import { modelText } from "../../i18n/modelChooser";
 import { notificationText } from "../../i18n/notifications";
@@ -64,6 +66,12 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
             />
           ))}
           <PageRow page="new" icon={UserRoundPlus} title={t().settings.newCompanion} />
+          <PageRow
+            page="import"
+            icon={FileUp}
+            title={importText().title}
+            detail={importText().detail}
+          />
         </div>
       </Group>
       <Group title={checkInText().group}>

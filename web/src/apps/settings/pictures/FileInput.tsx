@@ -1,11 +1,13 @@
 interface Props {
   label: string;
+  /** Pictures, unless it says otherwise. Empty means any file. */
+  accept?: string;
   multiple?: boolean;
   onFiles: (files: File[]) => void;
 }
 
-/** The device's picture picker, lying invisibly over its parent. */
-export function FileInput({ label, multiple, onFiles }: Props) {
+/** The device's file picker, lying invisibly over its parent. */
+export function FileInput({ label, accept = "image/*,.heic,.heif", multiple, onFiles }: Props) {
   function chosen(input: HTMLInputElement): void {
     const files = [...(input.files ?? [])];
     // Or choosing the same file again would go unnoticed.
@@ -16,7 +18,7 @@ export function FileInput({ label, multiple, onFiles }: Props) {
     <input
       class="file-input"
       type="file"
-      accept="image/*,.heic,.heif"
+      accept={accept || undefined}
       aria-label={label}
       title=""
       multiple={multiple}

@@ -1,0 +1,86 @@
+"""Batches of messages that are stored but are no part of the chat: not yet whole, or being undone.
+
+Writes need the account's lock.
+"""
+
+import json
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import (
+    ARRAY,
+    CompoundSelect,
+    Select,
+    String,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal,
+    or_,
+    select,
+    union_all,
+)
+
+from dianji.chat.tables import hidden_batches, messages, tombstones
+from dianji.core.columns import Moment
+from dianji.core.database import Db
+
+_COMPANION = bindparam("companion", type_=messages.c.companion_id.type)
+_CLOCK_MAY_SLIP = timedelta(hours=1)
+
+SHOWN = or_(messages.c.batch.is_(None), messages.c.batch.not_in(select(hidden_batches.c.batch)))
+# No message of the chat is older. It spares a short chat a walk through a million hidden ones.
+FLOOR = (
+    select(
+        func.coalesce(
+            func.min(hidden_batches.c.floor), literal(datetime(1, 1, 1, tzinfo=UTC), Moment)
+        )
+    )
+    .where(hidden_batches.c.companion_id == _COMPANION)
+    .scalar_subquery()
+)
+ABOVE_FLOOR = messages.c.at >= FLOOR
+
+
+def _known(ids: Select[Any]) -> CompoundSelect[*tuple[Any, ...]]:
+    return union_all(
+        select(messages.c.id, SHOWN).where(
+            messages.c.companion_id == _COMPANION, messages.c.id.in_(ids)
+        ),
+        select(tombstones.c.id, literal(True)).where(
+            tombstones.c.companion_id == _COMPANION, tombstones.c.id.in_(ids)
+        ),
+    )
+
+
+# One parameter for all the ids: a list of them costs SQLAlchemy more than the search itself.
+_KNOWN_TO_SQLITE = _known(select(func.json_each(bindparam("ids")).table_valued("value")))
+_KNOWN_TO_POSTGRESQL = _known(select(func.unnest(bindparam("ids", type_=ARRAY(String)))))
+
+
+def known_ids(db: Db, companion_id: int, ids: Collection[str], *, hidden_too: bool) -> set[str]:
+    """Stored, or erased."""
+    query, listed = (
+        (_KNOWN_TO_SQLITE, json.dumps(list(ids)))
+        if db.is_sqlite
+        else (_KNOWN_TO_POSTGRESQL, list(ids))
+    )
+    rows = db.execute(query, {"companion": companion_id, "ids": listed}).all()
+    return {id for id, shown in rows if shown or hidden_too}
+
+
+def floor_without(db: Db, companion_id: int, batch: str) -> datetime:
+    """This may read all of the batch, so it is apart from `hide` and its lock."""
+    others = (messages.c.companion_id == companion_id, messages.c.batch.is_distinct_from(batch))
+    oldest = db.scalar(select(messages.c.at).where(*others).order_by(messages.c.at).limit(1))
+    return min(oldest or db.now, db.now - _CLOCK_MAY_SLIP)
+
+
+def hide(db: Db, companion_id: int, batch: str, floor: datetime) -> None:
+    db.execute(insert(hidden_batches).values(companion_id=companion_id, batch=batch, floor=floor))
+
+
+def show(db: Db, batch: str) -> None:
+    db.execute(delete(hidden_batches).where(hidden_batches.c.batch == batch))

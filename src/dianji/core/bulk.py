@@ -1,0 +1,37 @@
+"""Many rows at once, past SQLAlchemy's work for each. Values are as the driver takes them."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from sqlalchemy import Column, Table, func, select
+
+from dianji.core.database import Db
+
+_MOST_PARAMETERS = 30_000
+
+
+def new_keys(db: Db, key: Column[int], count: int) -> Sequence[int]:
+    """Rising, and never used before. Insert their rows in the same transaction."""
+    if not db.is_sqlite:
+        following = func.nextval(func.pg_get_serial_sequence(key.table.name, key.name))
+        return sorted(db.scalars(select(following).select_from(func.generate_series(1, count))))
+    used = "SELECT seq FROM sqlite_sequence WHERE name = ?"
+    last = db.exec_driver_sql(used, (key.table.name,)).scalar() or 0
+    return range(last + 1, last + count + 1)
+
+
+def insert(db: Db, table: Table, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    names = ", ".join(f'"{name}"' for name in columns)
+    if not db.is_sqlite:
+        driver: Any = db.connection.driver_connection
+        with driver.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+        return
+    # One statement for many rows lets go of the interpreter's lock once, not for each of them.
+    one, step = f"({','.join('?' * len(columns))})", _MOST_PARAMETERS // len(columns)
+    for start in range(0, len(rows), step):
+        some = rows[start : start + step]
+        statement = f"INSERT INTO {table.name} ({names}) VALUES {','.join([one] * len(some))}"
+        db.exec_driver_sql(statement, tuple(chain.from_iterable(some)))

@@ -1,0 +1,1 @@
+"""Receives uploads, and keeps them while they are previewed and imported."""

@@ -1,0 +1,81 @@
+"""Gives a chat file's lines ids that come out the same in every export of that chat.
+
+Neither the speaker nor the role is part of an id, since a contact can be renamed and another
+speaker chosen as the user. Lines that are alike are told apart by counting them.
+"""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from datetime import tzinfo
+from hashlib import blake2s
+
+from dianji.transfer.chats.model import Layout, Line
+
+# Their files give the time on the clock, which stays the same when the account's zone is changed.
+_BY_THE_CLOCK = {"whatsapp", "wechat", "qq"}
+
+
+class Ids:
+    """For one pass over one file. What it has seen is kept on disk, in a file without a name."""
+
+    def __init__(self, layout: Layout, salts: Sequence[bytes], zone: tzinfo) -> None:
+        self._layout = layout
+        self._app = layout.app.lower()
+        self._salts = salts
+        self._zone = zone if self._app in _BY_THE_CLOCK else None
+        self._seen = sqlite3.connect("")
+        self._seen.executescript(
+            "PRAGMA journal_mode=OFF; PRAGMA cache_size=-16000;"
+            "CREATE TABLE seen (id TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID"
+        )
+        self._group = ""
+        self._prefixes: list[str] = []
+
+    def close(self) -> None:
+        self._seen.close()
+
+    def of_conversation(self, key: str) -> str | None:
+        return _hashed(self._salts[0], f"{self._app}\n{key}")[:16] if key else None
+
+    def of(self, lines: Sequence[tuple[str, Line]]) -> list[list[str] | None]:
+        """For each line, after its conversation's key: an id under each of the salts. None for a
+        line whose own id the file has had before."""
+        firsts = [self._first_ids(key, line) for key, line in lines]
+        asked = "SELECT id, times FROM seen WHERE id IN (SELECT value FROM json_each(?))"
+        times = dict(self._seen.execute(asked, [json.dumps([ids[0] for ids in firsts])]))
+        found: list[list[str] | None] = []
+        for ids, (_, line) in zip(firsts, lines, strict=True):
+            before = times.get(ids[0], 0)
+            times[ids[0]] = before + 1
+            if not before:
+                found.append(ids)
+            elif line.id is None:
+                # Hashed again, or a tombstone would show that the erased words are still here.
+                both = zip(ids, self._salts, strict=True)
+                found.append([id[:2] + _hashed(salt, f"{id} {before}") for id, salt in both])
+            else:
+                found.append(None)
+        noted = "INSERT OR REPLACE INTO seen SELECT key, value FROM json_each(?)"
+        self._seen.execute(noted, [json.dumps(times)])
+        return found
+
+    def _first_ids(self, key: str, line: Line) -> list[str]:
+        if line.id is not None and self._layout.keeps_ids:
+            return [line.id]
+        if line.id is None:
+            minute = (line.at.astimezone(self._zone) if self._zone else line.at).isoformat()[:16]
+            group, said = minute[:10], f"{self._app}\n{minute}\n{line.text}"
+        else:
+            group, said = key, f"{self._app}\n\n{key}\n{line.id}"
+        # Neighbours share their ids' first byte. Wholly random ids would have the database rewrite
+        # a page of its index for each message, and one byte is too little to give a day away.
+        if group != self._group or not self._prefixes:
+            self._group, self._prefixes = group, [_hashed(s, group)[:2] for s in self._salts]
+        return [
+            p + _hashed(salt, said) for p, salt in zip(self._prefixes, self._salts, strict=True)
+        ]
+
+
+def _hashed(salt: bytes, text: str) -> str:
+    return blake2s(salt + text.encode()).hexdigest()[:22]
