@@ -13,6 +13,7 @@ from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from dianji.accounts import routes as account_routes
+from dianji.accounts.accounts import RESCHEDULE_JOB
 from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.chat import messages
 from dianji.companions import routes as companion_routes
@@ -49,6 +50,7 @@ from dianji.outreach.opening import Opener
 from dianji.outreach.push import deliveries
 from dianji.outreach.push import routes as push_routes
 from dianji.outreach.push.courier import Courier
+from dianji.outreach.reminding import Reminding
 from dianji.pictures import routes as picture_routes
 from dianji.pictures import uploads
 from dianji.providers import local_routes, server_routes
@@ -62,6 +64,8 @@ from dianji.providers.remote import RemoteModels
 from dianji.providers.trials import Trials
 from dianji.reflection import routes as reflection_routes
 from dianji.reflection.reflecting import Reflector
+from dianji.reminders import routes as reminder_routes
+from dianji.reminders import settling
 from dianji.replies import news, replies
 from dianji.replies import routes as reply_routes
 from dianji.replies.asking import REFLECTION_JOB, Asking
@@ -83,6 +87,7 @@ ROUTERS = (
     look_routes.router,
     memory_routes.router,
     erasure_routes.router,
+    reminder_routes.router,
     reflection_routes.router,
     check_in_routes.router,
     index_routes.router,
@@ -145,6 +150,8 @@ def build_app(
     worker.handle(REFLECTION_JOB, Reflector(settings, models, recaller).run)
     opener = Opener(settings, models, recaller)
     worker.handle(CHECK_IN_JOB, Checker(settings, opener).run)
+    worker.handle(settling.JOB, Reminding(opener).run)
+    worker.handle(RESCHEDULE_JOB, settling.reschedule)
     worker.handle(trash.JOB, Emptying(indexes).run)
     worker.handle(undoing.JOB, undoing.Undoing(settings).run)
     worker.handle(uploads.JOB, uploads.erase_unused)

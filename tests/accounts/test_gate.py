@@ -46,6 +46,7 @@ def test_another_accounts_companion_looks_like_a_missing_one(server, phone):
         "/messages": {"text": "hi"},
         "/recall": {"text": "hi"},
         "/lore/try": {"text": "hi"},
+        "/reminders": {"at": "2999-01-01T00:00:00Z", "text": "hi"},
         "/forget": {"text": "hi"},
         "/facts": {"subject": "user", "attribute": "home", "value": "Oslo"},
         "/experiences": {"text": "hi"},

@@ -13,11 +13,13 @@ from sqlalchemy import ColumnElement, Select, insert, select, update
 
 from dianji.accounts.schemas import AccountChange
 from dianji.accounts.tables import accounts
+from dianji.core import jobs
 from dianji.core.database import Db
 from dianji.core.errors import Conflict, Invalid, NotFound
 from dianji.core.words import Language
 
 OWNER = "owner"
+RESCHEDULE_JOB = "reschedule_reminders"
 ERASED = datetime(1970, 1, 1, tzinfo=UTC)  # as `trashed_at`: its time in the trash is long over
 NAME = re.compile(r"[\w.@-]{1,64}")
 
@@ -107,6 +109,8 @@ def change(db: Db, account_id: int, wanted: AccountChange) -> Account:
         values["sign_in_name"] = fold(wanted.display_name)
     if wanted.reflects and not get(db, account_id).reflects:
         values["reflects_since"] = db.now
+    if wanted.time_zone and wanted.time_zone != get(db, account_id).time_zone:
+        reschedule(db, account_id)
     if values:
         put(db, account_id, values)
     return get(db, account_id)
@@ -118,7 +122,13 @@ def put(db: Db, account_id: int, values: dict[str, object]) -> None:
 
 def restore(db: Db, account_id: int) -> None:
     in_trash = accounts.c.id == account_id, accounts.c.trashed_at > ERASED
-    db.execute(update(accounts).where(*in_trash).values(trashed_at=None))
+    if db.execute(update(accounts).where(*in_trash).values(trashed_at=None)).rowcount:
+        reschedule(db, account_id)
+
+
+def reschedule(db: Db, account_id: int) -> None:
+    """Have its reminders looked at again."""
+    jobs.put(db, RESCHEDULE_JOB, account_id, account_id, db.now)
 
 
 def _only(db: Db, condition: ColumnElement[bool]) -> Account | None:

@@ -15,6 +15,7 @@ from dianji.chat.messages import (
     OWN,
     POSITION,
     TEXT,
+    WITH_NOTICES,
     Message,
     Position,
     by_seq,
@@ -54,7 +55,7 @@ def page(
 
     `among` are the only ones that can match, newest first.
     """
-    query = selecting().where(IN_VIEW)
+    query = selecting().where(WITH_NOTICES if wanted.notices else IN_VIEW)
     if among is None and not (wanted.since or wanted.after):
         query = query.where(ABOVE_FLOOR)
     if wanted.role:

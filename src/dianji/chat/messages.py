@@ -106,9 +106,9 @@ class NewMessage:
         return store.Entry(seq, to_microseconds(self.at), self.role == "user", self.digest)
 
 
-IN_VIEW = and_(
-    messages.c.chosen, messages.c.trashed_at.is_(None), messages.c.kind != "notice", SHOWN
-)
+IS_SAID = messages.c.kind != "notice"
+WITH_NOTICES = and_(messages.c.chosen, messages.c.trashed_at.is_(None), SHOWN)
+IN_VIEW = and_(WITH_NOTICES, IS_SAID)
 IN_PROMPTS = and_(IN_VIEW, ~messages.c.kept_out)
 OWN = messages.c.companion_id == bindparam("companion")
 # Each row's `Position`, and one to compare it with, given as `at` and `seq`.

@@ -9,7 +9,7 @@ from sqlalchemy import delete, insert, select, update
 
 from dianji.chat import answering
 from dianji.chat.hiding import SHOWN
-from dianji.chat.messages import GIVEN, OWN, POSITION, index_again
+from dianji.chat.messages import GIVEN, IS_SAID, OWN, POSITION, index_again
 from dianji.chat.tables import messages, tombstones
 from dianji.companions.companions import Companion
 from dianji.core import events
@@ -19,7 +19,7 @@ from dianji.index import store
 
 _FOLLOWING = (
     select(messages.c.role, messages.c.reply_id)
-    .where(OWN, SHOWN, POSITION > GIVEN)
+    .where(OWN, SHOWN, IS_SAID, POSITION > GIVEN)
     .order_by(messages.c.at, messages.c.seq)
     .limit(answering.LONGEST_BURST)
 )

@@ -16,7 +16,7 @@ def not_blank(text: str) -> str:
     return text
 
 
-MessageKind = Literal["text", "picture", "sticker"]
+MessageKind = Literal["text", "picture", "sticker", "notice"]
 MessageId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
 Cursor = Annotated[str, StringConstraints(pattern=r"^[0-7][0-9a-f]{15}-[0-7][0-9a-f]{11}$")]
 Caption = Annotated[str, StringConstraints(max_length=TYPED_CHARACTERS)]
@@ -39,6 +39,7 @@ class MessageFilter(Body):
     q: str = Field("", max_length=1000, description="Words that must all occur.")
     whole_words: bool = Field(False, description="Quick at any size, as it asks the index.")
     role: Role | None = None
+    notices: bool = Field(False, description="Also the cards of reminders.")
     since: Time | None = Field(None, description="The earliest time, included.")
     until: Time | None = Field(None, description="The latest time, included.")
     cursor: Cursor | None = Field(None, description="Those before this `order`.")

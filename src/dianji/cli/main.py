@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dianji.cli import importing, jobs, memory
+from dianji.cli import importing, jobs, memory, reminding
 from dianji.cli.terminal import printable
 from dianji.core.errors import Problem
 
@@ -24,6 +24,7 @@ token = typer.Typer(help="API tokens.", no_args_is_help=True)
 account = typer.Typer(help="Accounts and their passwords.", no_args_is_help=True)
 app.add_typer(memory.app, name="memory")
 app.add_typer(jobs.app, name="jobs")
+app.add_typer(reminding.app, name="remind")
 app.add_typer(token, name="token")
 app.add_typer(account, name="account")
 

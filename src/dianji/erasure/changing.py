@@ -11,6 +11,9 @@ from dianji.erasure.schemas import MessageChange
 from dianji.memory import core_memory, heeding, settling, things
 from dianji.memory import removing as removing_things
 from dianji.memory.tables import spent
+from dianji.reminders import heeding as heeding_reminders
+from dianji.reminders import removing as removing_reminders
+from dianji.reminders import settling as settling_reminders
 from dianji.replies import withdrawing
 
 
@@ -25,6 +28,7 @@ def change(db: Db, companion: Companion, message: Message, wanted: MessageChange
     if wanted.kept_out is not None:
         rewriting.keep_out(db, companion, message, wanted.kept_out)
         settling.after_messages(db, companion, [message.seq])
+        settling_reminders.after_messages(db, [message.seq])
         core_memory.rewrite(db, companion.id)
     if is_edited:
         _edit(db, companion, message, wanted.text or "")
@@ -38,8 +42,11 @@ def _edit(db: Db, companion: Companion, message: Message, text: str) -> None:
         raise Invalid("invalid", "text: must not be blank")
     discarded = removing.discarded_with(db, companion.id, [message.seq])
     removing_things.erase(db, companion, things.on_messages(db, [message.seq, *discarded]))
+    removing_reminders.with_messages(db, [message.seq, *discarded])
     removing.discard(db, companion, discarded)
     db.execute(delete(spent).where(spent.c.message_seq == message.seq))  # its words are new
     rewriting.edit(db, companion, message, text)
     if message.role == "user":
-        heeding.heed(db, companion, messages.named(db, companion.id, message.id))
+        edited = messages.named(db, companion.id, message.id)
+        heeding.heed(db, companion, edited)
+        heeding_reminders.heed(db, companion, edited)

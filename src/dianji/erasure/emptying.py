@@ -21,6 +21,7 @@ from dianji.index.tables import entries, indexes
 from dianji.memory.tables import things
 from dianji.pictures import pictures
 from dianji.pictures.tables import pictures as picture_rows
+from dianji.reminders.tables import reminders
 from dianji.replies.tables import replies
 
 ROWS_AT_ONCE = 1000
@@ -71,7 +72,7 @@ class Emptying:
         scrub_afterwards(db)
         if _erase_some_pictures(db, account_id, companion_id):
             return
-        for table in (things, messages, replies, lore_entries):
+        for table in (things, reminders, messages, replies, lore_entries):
             if _delete_some(db, table, table.c.companion_id == companion_id):
                 return
         own_indexes = select(indexes.c.id).where(indexes.c.companion_id == companion_id)

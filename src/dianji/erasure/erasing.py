@@ -11,6 +11,8 @@ from dianji.erasure.schemas import Counts, Going
 from dianji.erasure.selecting import Picked
 from dianji.memory import presenting, settling, things
 from dianji.memory import removing as removing_things
+from dianji.reminders import reminders
+from dianji.reminders import removing as removing_reminders
 from dianji.replies import withdrawing
 
 SHOWN = 100
@@ -35,9 +37,13 @@ def erase_share(db: Db, companion: Companion, share: Picked) -> Counts:
     """Call under the account's lock."""
     going = _with_the_rest(db, companion, share)
     # Counted first: a reply that starts over takes its own bubbles with it.
-    counts = Counts(messages=len(going.messages), things=len(going.things))
-    withdrawing.start_over_if_seen(db, companion, going.messages, going.things)
+    counts = Counts(
+        messages=len(going.messages), things=len(going.things), reminders=len(going.reminders)
+    )
+    withdrawing.start_over_if_seen(db, companion, going.messages, going.things, going.reminders)
     removing_things.erase(db, companion, going.things)
+    removing_reminders.erase(db, going.reminders)
+    removing_reminders.with_messages(db, going.messages)
     removing.erase(db, companion, going.messages)
     return counts
 
@@ -48,7 +54,10 @@ def preview(db: Db, language: Language, companion: Companion, picked: Picked) ->
     thing_seqs = sorted({seq for each in going for seq in each.things})
     said = messages.in_order(messages.by_seq(db, seqs[:SHOWN], hidden_too=True).values())
     known = list(things.by_seq(db, thing_seqs[:SHOWN]).values())
+    due = sorted({seq for each in going for seq in each.reminders})
     return Going(
+        reminders=len(due),
+        first_reminders=[r.view(hidden_too=True) for r in reminders.by_seq(db, due[:SHOWN])],
         messages=len(seqs),
         things=len(thing_seqs),
         first_messages=[MessageView.model_validate(each) for each in said],
@@ -61,4 +70,5 @@ def _with_the_rest(db: Db, companion: Companion, share: Picked) -> Picked:
     # The user cannot see a reply's discarded versions, and they may well repeat what goes.
     seqs = {*share.messages, *removing.discarded_with(db, companion.id, share.messages)}
     resting = settling.with_dependants(db, [*share.things, *things.on_messages(db, seqs)])
-    return Picked(list(seqs), list(resting))
+    due = {*share.reminders, *removing_reminders.going_with(db, seqs)}
+    return Picked(list(seqs), list(resting), list(due))

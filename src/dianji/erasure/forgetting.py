@@ -21,6 +21,7 @@ from dianji.memory.tables import things as thing_rows
 from dianji.memory.things import Content
 from dianji.recall.query import Query
 from dianji.recall.terms import fold
+from dianji.reminders import removing as removing_reminders
 
 MOST = 500
 MOST_RELATED = 20
@@ -55,6 +56,7 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
     in_view = messages.by_seq(db, [each.seq for each in ties])
     found = things.by_seq(db, thing_ties).values()
     views = presenting.by_version(db, account.language, list(found))
+    due = removing_reminders.holding(db, companion.id, words)
     return Found(
         messages=[
             FoundMessage(
@@ -67,7 +69,8 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
             for each in found
             if each.version in views
         ],
-        more=max(len(said), len(known)) > MOST,
+        reminders=[each.view(hidden_too=True) for each in due[:MOST]],
+        more=max(len(said), len(known), len(due)) > MOST,
     )
 
 

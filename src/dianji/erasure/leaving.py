@@ -10,6 +10,7 @@ from dianji.accounts import accounts, credentials
 from dianji.accounts.accounts import ERASED, Account
 from dianji.accounts.tables import accounts as account_rows
 from dianji.chat import answering
+from dianji.chat.messages import IS_SAID
 from dianji.chat.tables import messages
 from dianji.companions import companions
 from dianji.companions.companions import Companion
@@ -20,16 +21,18 @@ from dianji.core.errors import Conflict, Unauthorized
 from dianji.erasure import trash
 from dianji.erasure.schemas import Going, TrashedCompanion
 from dianji.memory.tables import things
+from dianji.reminders import reminders
+from dianji.reminders.tables import reminders as reminder_rows
 from dianji.replies import replies
 
 
 def count(db: Db, own: list[Companion]) -> Going:
     ids = [each.id for each in own]
-    said, known = (
-        db.execute(select(func.count()).where(table.c.companion_id.in_(ids))).scalar_one()
-        for table in (messages, things)
+    said, known, due = (
+        db.execute(select(func.count()).where(table.c.companion_id.in_(ids), *only)).scalar_one()
+        for table, *only in ((messages, IS_SAID), (things,), (reminder_rows, reminders.OPEN))
     )
-    return Going(messages=said, things=known)
+    return Going(messages=said, things=known, reminders=due)
 
 
 def remove_companion(db: Db, companion: Companion, *, erase: bool) -> None:
@@ -41,6 +44,7 @@ def remove_companion(db: Db, companion: Companion, *, erase: bool) -> None:
 
 def restore_companion(db: Db, companion: Companion) -> Companion:
     _set(db, companion, trashed_at=None)
+    accounts.reschedule(db, companion.account_id)
     return companions.get(db, companion.id)
 
 

@@ -50,7 +50,9 @@ def erase(slug: str, body: Erasing, account: Caller, database: TheDatabase) -> G
     """For good. `dry_run` shows what would go."""
     with database.read() as db:
         companion = companions.by_slug(db, account.id, slug)
-        picked = selecting.pick(db, companion, body, history=body.history)
+        picked = selecting.pick(
+            db, companion, body, history=body.history, reminder_ids=body.reminders
+        )
         if body.dry_run:
             return erasing.preview(db, account.language, companion, picked)
     return Going(**erasing.erase(database, companion, picked).model_dump())

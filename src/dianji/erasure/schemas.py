@@ -8,6 +8,7 @@ from dianji.chat.schemas import Caption, MessageId, MessageView
 from dianji.core.schemas import Body, Time, View
 from dianji.memory.schemas import ThingId
 from dianji.memory.views import ThingView
+from dianji.reminders.schemas import ReminderId, ReminderView
 
 MOST_NAMED = 10_000
 
@@ -29,6 +30,7 @@ class Selection(Body):
 
 class Erasing(Selection):
     history: bool = Field(False, description="Also the other values that a named fact has had.")
+    reminders: list[ReminderId] = Field([], max_length=MOST_NAMED)
     dry_run: bool = False
 
 
@@ -40,6 +42,7 @@ class MessageChange(Body):
 class Counts(View):
     messages: int
     things: int
+    reminders: int = Field(0, exclude_if=lambda count: count == 0, description="Left out if none.")
 
 
 class Going(Counts):
@@ -47,6 +50,7 @@ class Going(Counts):
 
     first_messages: Sequence[MessageView] = ()
     first_things: Sequence[ThingView] = ()
+    first_reminders: Sequence[ReminderView] = Field((), exclude_if=lambda some: not some)
 
 
 class Trashed(View):
@@ -88,6 +92,7 @@ class FoundThing(View):
 class Found(View):
     messages: list[FoundMessage]
     things: list[FoundThing]
+    reminders: list[ReminderView] = Field(description="Those that hold the words.")
     more: bool = Field(description="There are too many for one list: erase these, and ask again.")
 
 

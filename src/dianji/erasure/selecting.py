@@ -14,6 +14,8 @@ from dianji.core.database import Db
 from dianji.erasure.schemas import Selection
 from dianji.memory import lines, references, things
 from dianji.memory.tables import things as thing_rows
+from dianji.reminders import reminders
+from dianji.reminders.tables import reminders as reminder_rows
 
 _END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
@@ -24,9 +26,10 @@ class Picked:
 
     messages: Sequence[int] = ()
     things: Sequence[int] = ()
+    reminders: Sequence[int] = ()
 
     def __len__(self) -> int:
-        return len(self.messages) + len(self.things)
+        return len(self.messages) + len(self.things) + len(self.reminders)
 
 
 def pick(
@@ -35,6 +38,7 @@ def pick(
     wanted: Selection,
     *,
     history: bool = False,
+    reminder_ids: Sequence[str] = (),
     restoring: bool = False,
 ) -> Picked:
     """An id that has been erased counts as dealt with, so asking twice is safe."""
@@ -42,10 +46,17 @@ def pick(
     missing = set(wanted.messages) - set(seqs)
     erased = messages.erased_ids(db, companion.id, missing)
     named = references.all_of([id for id in wanted.messages if id not in erased], seqs, "message")
+    if named:  # a card goes only with its reminder
+        named = list(
+            db.scalars(
+                select(message_rows.c.seq).where(message_rows.c.seq.in_(named), messages.IS_SAID)
+            )
+        )
     if wanted.since and wanted.until:
         named += db.scalars(
             select(message_rows.c.seq).where(
                 message_rows.c.companion_id == companion.id,
+                messages.IS_SAID,
                 message_rows.c.at.between(wanted.since, wanted.until),
                 SHOWN,
             )
@@ -56,14 +67,21 @@ def pick(
     if restoring:  # the same value may also have been trashed on another occasion
         occasions = {each.trashed_at for each in remembered}
         with_kin = [each for each in with_kin if each.trashed_at in occasions]
-    return Picked(sorted(set(named)), [each.seq for each in with_kin])
+    due = references.all_of(
+        reminder_ids, reminders.by_id(db, companion.id, reminder_ids), "reminder"
+    )
+    return Picked(sorted(set(named)), [each.seq for each in with_kin], [each.seq for each in due])
 
 
 def still_there(db: Db, share: Picked) -> Picked:
     """An earlier share, or another request, may have erased some."""
     found = (
         db.scalars(select(table.c.seq).where(table.c.seq.in_(seqs))).all() if seqs else ()
-        for table, seqs in ((message_rows, share.messages), (thing_rows, share.things))
+        for table, seqs in (
+            (message_rows, share.messages),
+            (thing_rows, share.things),
+            (reminder_rows, share.reminders),
+        )
     )
     return Picked(*found)
 

@@ -15,9 +15,10 @@ _LONGEST_SHARE = timedelta(seconds=10)  # after which a reply that was put off g
 
 
 def of(picked: Picked) -> list[Picked]:
+    kinds = picked.messages, picked.things, picked.reminders
     return [
-        Picked(picked.messages[start : start + AT_ONCE], picked.things[start : start + AT_ONCE])
-        for start in range(0, max(len(picked.messages), len(picked.things)), AT_ONCE)
+        Picked(*(seqs[start : start + AT_ONCE] for seqs in kinds))
+        for start in range(0, max(map(len, kinds)), AT_ONCE)
     ]
 
 
@@ -43,4 +44,4 @@ def each(
 
 
 def total(counts: list[Counts]) -> Counts:
-    return Counts(messages=sum(c.messages for c in counts), things=sum(c.things for c in counts))
+    return Counts(**{name: sum(getattr(c, name) for c in counts) for name in Counts.model_fields})

@@ -20,6 +20,7 @@ from dianji.memory import core_memory, presenting, settling, things
 from dianji.memory import removing as removing_things
 from dianji.memory.schemas import Paging
 from dianji.memory.tables import things as thing_rows
+from dianji.reminders import settling as settling_reminders
 from dianji.replies import withdrawing
 
 KEPT = timedelta(days=30)
@@ -41,10 +42,11 @@ def move(database: Database, companion: Companion, picked: Picked, *, trashed: b
             settling.settle(db, companion, resting)
             core_memory.rewrite(db, companion.id)
             moved = was_hidden ^ removing_things.hidden(db, resting)
+        paused = settling_reminders.after_messages(db, seqs)
         if trashed:
             withdrawing.start_over_if_seen(db, companion, seqs, moved)
             empty_later(db, companion.account_id)
-        return Counts(messages=len(seqs), things=len(moved))
+        return Counts(messages=len(seqs), things=len(moved), reminders=paused)
 
     return shares.each(database, companion, picked, move_share, hides=trashed)
 

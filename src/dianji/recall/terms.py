@@ -76,6 +76,11 @@ def fold(text: str) -> str:
     return _simplify(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
 
 
+def shadow(text: str) -> str:
+    """Folded as far as keeps each character in its place, so that a match can cut the original."""
+    return "".join(folded if len(folded := fold(each)) == 1 else each for each in text)
+
+
 def may_hold(text: str, folded_words: Sequence[str]) -> bool:
     """False only if `fold(text)` lacks one of them. Composing accents is the slow part of that."""
     rough = unicodedata.normalize("NFKD", text).casefold().replace("’", "'")

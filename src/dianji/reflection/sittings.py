@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, exists, select
 from dianji.chat.messages import (
     GIVEN,
     IN_PROMPTS,
+    IS_SAID,
     OWN,
     POSITION,
     Message,
@@ -43,6 +44,7 @@ UNMARKED = (
         OWN,
         POSITION > GIVEN,
         messages.c.at <= bindparam("until"),
+        IS_SAID,
         ~IS_MARKED,
     )
     .order_by(messages.c.at, messages.c.seq)

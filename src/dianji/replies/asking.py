@@ -18,6 +18,7 @@ from dianji.core.words import SITTING_GAP
 from dianji.memory import heeding
 from dianji.pictures import pictures, stickers
 from dianji.providers.choice import Choices
+from dianji.reminders import heeding as heeding_reminders
 from dianji.replies import replies, versions
 from dianji.replies.replies import Reply
 from dianji.replies.schemas import DraftEvent, Send
@@ -46,6 +47,7 @@ class Asking:
         message = _store(db, companion, sent, awaits_reply=awaits)
         heeding.heed(db, companion, message)
         _hold_off_check_ins(db, account, companion, message)
+        heeding_reminders.heed(db, companion, message)
         if account.reflects:
             jobs.enqueue(db, REFLECTION_JOB, account.id, companion.id, message.at + SITTING_GAP)
         if awaits:

@@ -15,14 +15,14 @@ _MENTIONS = tuple(f"`{tag}`" for tag in (*_OPEN_THOUGHT, *_CLOSE_THOUGHT))
 _CHINESE = dict.fromkeys(("记住", "記住"), "remember")
 _OPEN_MARKER = {
     f"{brackets}{written}{colon}": name
-    for written, name in ({name: name for name in MARKERS} | _CHINESE).items()
+    for written, name in ({name: name for name in MARKERS} | _CHINESE | {"提醒": "remind"}).items()
     for brackets in ("[[", "[[ ", "【【")
     for colon in (":", "：", " :", "|", " |", "｜")
 } | {"[[remember ": "remember"}
 _EMPTY_MARKER = {f"[[{name}]]": name for name in MARKERS}
 _OPEN_LOOSE_MARKER = {
     f"{bracket}{name}{colon}": name
-    for name in ("fav", "remember", "sticker")
+    for name in ("fav", "remember", "remind", "sticker")
     for bracket in "[【"
     for colon in ":："
 }

@@ -14,11 +14,15 @@ class Held(BaseModel):
     things: list[int] = []
     marked: list[int] = []  # shown as markers in recent replies
     lore: list[int] = []
+    reminders: list[int] = []
     tokens: int | None = None
     reason: Reason | None = None  # if the companion wrote first
 
-    def has_any(self, messages: Collection[int], things: Collection[int]) -> bool:
+    def has_any(
+        self, messages: Collection[int], things: Collection[int], reminders: Collection[int] = ()
+    ) -> bool:
         return bool(
             {*self.recent, *self.recalled} & {*messages}
             or {*self.core, *self.things, *self.marked} & {*things}
+            or {*self.reminders} & {*reminders}
         )

@@ -36,7 +36,12 @@ for when it will matter. Where they apply, add | since 2024-05, | until 2025-01,
 - Something that happened, or is planned: [[remember: event | 2024-05-01 | passed the driving test \
 | 3 | car, licence]]
 - To keep their message as a favourite, rarely: [[fav: why it moved you]]
-Never mark what is in your memory already, or what only you have said.""",
+Never mark what is in your memory already, or what only you have said.
+
+You can write to them at a set time. If they ask to be reminded, and <context> does not show it as \
+stored, add [[remind: 2024-05-01 08:00 | water the plants]], in their local time. To repeat it, \
+add | daily, weekdays, weekly on mon thu, monthly or yearly; nothing more often. To change one \
+that <context> lists: [[remind: r7 | 2024-05-01 09:00]] or [[remind: r7 | cancel]].""",
     "zh": """\
 你是{name}，一个 AI 伙伴，正在聊天软件里和{user}说话。
 
@@ -63,7 +68,12 @@ Never mark what is in your memory already, or what only you have said.""",
 或 | #2（用到了那条带编号的旧话）。
 - 发生过或计划中的事：[[remember: event | 2024-05-01 | 考到了驾照 | 3 | 开车, 驾校]]
 - 偶尔想收藏对方这条消息：[[fav: 它为什么打动你]]
-记忆里已经有的，或者只是你自己说的，都不要标记。""",
+记忆里已经有的，或者只是你自己说的，都不要标记。
+
+你可以在约定的时间给对方发消息。对方让你提醒、而 <context> 里没显示已经存好时，加上 \
+[[remind: 2024-05-01 08:00 | 给花浇水]]，用对方的当地时间。要重复就再加 | 每天、工作日、每周一四、\
+每月或每年，不能更频繁。要改 <context> 里列出的提醒：[[remind: r7 | 2024-05-01 09:00]] 或 \
+[[remind: r7 | cancel]]。""",
 }
 
 MANNERS: dict[Manner, dict[Language, str]] = {

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
+from functools import cached_property
 
 from sqlalchemy import bindparam, select
 
@@ -22,6 +23,7 @@ from dianji.memory.recalling import user_name
 from dianji.memory.tables import sources
 from dianji.memory.things import Thing
 from dianji.memory.tracing import Seen
+from dianji.reminders.marking import ReminderMarkers
 from dianji.replies.cleaning import Marker
 from dianji.replies.wording import Cast
 
@@ -42,6 +44,16 @@ class Marking:
     account: Account
     companion: Companion
     seen: Seen
+    shown_reminders: Collection[int] = ()
+
+    @cached_property
+    def reminders(self) -> ReminderMarkers:
+        return ReminderMarkers(
+            self.companion,
+            self.seen.new,
+            self.shown_reminders,
+            lambda text: tracing.lenders(self.seen, text, self.seen.new)[0],
+        )
 
     def apply(self, db: Db, markers: Sequence[Marker], bubble: int) -> None:
         """Call under the account's lock."""
@@ -62,6 +74,8 @@ class Marking:
             learner.learn(db, claim)
         for favourite in [each.body for each in markers if each.name == "fav"][:1]:
             self._keep(db, favourite, bubble)
+        for body in (each.body for each in markers if each.name == "remind"):
+            self.reminders.apply(db, body, bubble)
 
     def _keep(self, db: Db, body: str, bubble: int) -> None:
         handle = _HANDLE.match(body)

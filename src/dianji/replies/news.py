@@ -8,6 +8,8 @@ from dianji.core.database import Db
 from dianji.core.events import Event
 from dianji.core.feed import Describe
 from dianji.core.schemas import View
+from dianji.reminders import reminders
+from dianji.reminders.schemas import ReminderEvent
 from dianji.replies import replies
 from dianji.replies.schemas import (
     CompanionEvent,
@@ -27,6 +29,16 @@ def _message(db: Db, event: Event, slug: str) -> MessageEvent | None:
     message = messages.by_seq(db, [event.subject]).get(event.subject)
     shown = bubbles.views(db, [message]) if message else []
     return MessageEvent(companion=slug, message=shown[0]) if shown else None
+
+
+def _notice(db: Db, event: Event, slug: str) -> MessageEvent | None:
+    shown = bubbles.views(db, list(messages.by_seq(db, [event.subject], hidden_too=True).values()))
+    return MessageEvent(companion=slug, message=shown[0]) if shown else None
+
+
+def _reminder(db: Db, event: Event, slug: str) -> ReminderEvent | None:
+    reminder = reminders.find(db, event.subject)
+    return ReminderEvent(companion=slug, reminder=reminder.view()) if reminder else None
 
 
 def reply_view(db: Db, reply: replies.Reply) -> ReplyView:
@@ -62,6 +74,8 @@ DESCRIBERS: dict[str, Describe] = {
     "memory": _in_a_chat(_companion),
     "message": _in_a_chat(_message),
     "changed": _in_a_chat(_message),
+    "notice": _in_a_chat(_notice),
+    "reminder": _in_a_chat(_reminder),
     "read": _in_a_chat(_companion),
     "reply": _in_a_chat(_reply),
     "withdrawn": _in_a_chat(_withdrawn),

@@ -14,6 +14,8 @@ Code = Literal[
     "no_room",
     "shortened",
     "not_seen",
+    "no_reminder",
+    "too_many_reminders",
     "find_help",
     "internal",
 ]
@@ -45,6 +47,16 @@ _SENTENCES: dict[Code, dict[Language, str]] = {
     "not_seen": {
         "en": "This model could not look at your picture. It knows only that you sent one.",
         "zh": "这个模型没能看到你的图片，它只知道你发了一张图。",
+    },
+    "no_reminder": {
+        "en": "No reminder was stored: its time has passed, or is not one that Dianji can keep. "
+        "Name a day and a time, or add it under Reminders.",
+        "zh": "这条提醒没有存下来：时间已经过了，或者惦记没能看懂。"
+        "请说清日期和时间，或者到“提醒”里添加。",
+    },
+    "too_many_reminders": {
+        "en": "No reminder was stored, as too many are waiting. Cancel one under Reminders first.",
+        "zh": "这条提醒没有存下来：待提醒的太多了。请先到“提醒”里取消一条。",
     },
     "find_help": {
         "en": "If you are thinking of hurting yourself, please talk to a person now: someone you "

@@ -20,6 +20,7 @@ from dianji.memory.tracing import Seen
 from dianji.pictures import pictures, stickers
 from dianji.providers.prompts import Image, Prompt, Turn
 from dianji.recall.query import Query
+from dianji.reminders import telling
 from dianji.replies import budget, occasions, recent, recollection
 from dianji.replies.character import Character
 from dianji.replies.held import Held
@@ -36,6 +37,7 @@ CONTEXT_MESSAGES = 4
 MOST_PICTURES = 4
 PICTURE_TOKENS = 1200
 HITS_WITHOUT_WORDS = 2
+_ROOM_FOR_A_REMINDER = 300  # so they take a third at most
 _BUDGET_FOR_A_STICKER = 100  # so their names take a few per cent at most
 
 
@@ -79,6 +81,12 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
     images = pictures.for_model(db, sent[-MOST_PICTURES:]) if sent and shape.sees else {}
     cast = replace(cast, pictures=len(images), is_blind=bool(sent and not images))
     room -= min(PICTURE_TOKENS * len(images), room // 2)
+    answered = scene.awaiting if wording.asks_for_markers else []
+    listed = telling.listed(
+        db, companion.id, answered, shape.language, room // _ROOM_FOR_A_REMINDER
+    )
+    cast = replace(cast, reminders=listed.lines)
+    room -= sum(map(tokens, listed.lines))
     quoted = recent.quoted_by(db, scene.awaiting)
     whole = [recent.told(each, quoted) for each in scene.awaiting]
     if occasion := scene.occasion:
@@ -122,6 +130,7 @@ def build(db: Db, recaller: Recaller, scene: Scene, shape: Shape) -> Built:
         things=list(dict.fromkeys(each.seq for each in known)),
         marked=[each.seq for each in latest.marked],
         lore=notes.lore,
+        reminders=sorted({*listed.seqs, *latest.reminders}),
         tokens=_tokens(prompt),
         reason=occasion.reason if occasion else None,
     )

@@ -10,6 +10,7 @@ from dianji.core.tokens import tokens
 from dianji.core.words import SITTING_GAP
 from dianji.memory.things import Thing
 from dianji.providers.prompts import Turn
+from dianji.reminders import telling
 from dianji.replies import marking, window
 from dianji.replies.shapes import Shape
 from dianji.replies.wording import Cast, as_data
@@ -24,6 +25,7 @@ class Recent:
     moved_to: Position | None
     marked: list[Thing]  # shown as markers
     quoted: list[Message]
+    reminders: list[int]  # shown as markers too
 
 
 def quoted_by(db: Db, some: Sequence[Message]) -> dict[int, Message]:
@@ -45,10 +47,14 @@ def read(
     latest = window.read(db, companion_id, awaiting, most, longest=shape.budget // 4)
     bubbles = [each.seq for each in latest if each.reply_id and wording.asks_for_markers]
     marked, quoted = marking.surviving(db, bubbles), quoted_by(db, latest)
+    reminding = telling.surviving(db, bubbles)
 
     def turn(before: Message | None, message: Message) -> Turn:
         if message.role == "companion":
-            return Turn("assistant", marking.written(message, marked.get(message.seq, ()), cast))
+            text = marking.written(message, marked.get(message.seq, ()), cast)
+            return Turn(
+                "assistant", " ".join([text, *(each.text for each in reminding[message.seq])])
+            )
         is_first = before is None or message.at - before.at > SITTING_GAP
         stamp = wording.stamp(cast, message.at) if is_first else ""
         return Turn("user", stamp + told(message, quoted))
@@ -65,4 +71,5 @@ def read(
         fitted.moved_to,
         [thing for each in kept for thing in marked.get(each.seq, ())],
         [quoted[each.quotes] for each in kept if each.quotes in quoted],
+        [told.seq for each in kept for told in reminding[each.seq]],
     )

@@ -21,6 +21,7 @@ from dianji.core.database import Db
 from dianji.core.schemas import Notice
 from dianji.memory import settling
 from dianji.pictures import stickers
+from dianji.reminders import settling as settling_reminders
 from dianji.replies.held import Held
 from dianji.replies.schemas import State
 from dianji.replies.tables import replies
@@ -157,6 +158,7 @@ def end(
     is_empty_retry = reply.version > 1 and state in ("failed", "stopped")
     if is_empty_retry and (seqs := answering.bring_back(db, companion, reply.id)):
         settling.after_messages(db, companion, seqs)
+        settling_reminders.after_messages(db, seqs)
         descriptions.follow_chosen(db, companion, reply.id)
         for seq in seqs:
             events.publish(db, companion.account_id, "message", companion.id, seq)

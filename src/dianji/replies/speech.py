@@ -27,7 +27,7 @@ class Speech:
     def __init__(self, job: Job, feed: Feed, marking: Marking, reply: Reply, *, hold: bool) -> None:
         self._job = job
         self._feed = feed
-        self._marking = marking
+        self.marking = marking
         self._companion = marking.companion
         self._reply = reply
         self._most_bubbles = 1 if self._companion.manner == "story" else MOST_BUBBLES
@@ -84,7 +84,7 @@ class Speech:
         self._descriptions += [each.body for each in markers if each.name == "picture"]
         self._markers += markers
         if bubble := holder or self._last_stored:
-            self._marking.apply(db, self._markers, bubble)
+            self.marking.apply(db, self._markers, bubble)
             self._markers = []
 
     def describe(self, db: Db, pictures: Sequence[int]) -> None:

@@ -11,6 +11,7 @@ from dianji.core import events
 from dianji.core.database import Db
 from dianji.core.errors import Conflict, NotFound
 from dianji.memory import settling, things
+from dianji.reminders import settling as settling_reminders
 from dianji.replies import replies, withdrawing
 from dianji.replies.replies import Reply
 from dianji.replies.tables import replies as rows
@@ -51,6 +52,7 @@ def choose(db: Db, companion: Companion, reply_id: int, version: int) -> Sequenc
     if not shown:
         raise NotFound("version_not_found", f"This reply has no version {version}.")
     settling.after_messages(db, companion, [*hidden, *shown])
+    settling_reminders.after_messages(db, [*hidden, *shown])
     descriptions.follow_chosen(db, companion, reply_id)
     withdrawing.start_over_if_seen(db, companion, hidden, things.on_messages(db, hidden))
     events.publish(db, companion.account_id, "history", companion.id)

@@ -9,6 +9,9 @@ from dianji.core import jobs
 from dianji.core.database import Db
 from dianji.memory import removing as removing_things
 from dianji.memory import settling, things
+from dianji.reminders import reminders
+from dianji.reminders import removing as removing_reminders
+from dianji.reminders import settling as settling_reminders
 from dianji.replies import replies
 from dianji.replies.replies import Reply
 
@@ -17,23 +20,30 @@ def hide(db: Db, companion: Companion, reply: Reply) -> Collection[int]:
     """They stay, as a version that is not chosen."""
     seqs = answering.withdraw(db, companion, reply.id)
     settling.after_messages(db, companion, seqs)
+    settling_reminders.after_messages(db, seqs)
     return seqs
 
 
 def discard(db: Db, companion: Companion, reply: Reply) -> None:
     if seqs := hide(db, companion, reply):
         removing_things.erase(db, companion, things.on_messages(db, seqs))
+        removing_reminders.with_messages(db, seqs)
         removing.discard(db, companion, seqs)
 
 
 def start_over_if_seen(
-    db: Db, companion: Companion, message_seqs: Collection[int], thing_seqs: Collection[int]
+    db: Db,
+    companion: Companion,
+    message_seqs: Collection[int],
+    thing_seqs: Collection[int],
+    reminder_seqs: Collection[int] = (),
 ) -> None:
     """A reply under way must not go on from words that have just been trashed or erased."""
-    if (message_seqs or thing_seqs) and (reply := _writing(db, companion)):
+    if (message_seqs or thing_seqs or reminder_seqs) and (reply := _writing(db, companion)):
         # Nothing is recorded while the prompt is being built, from what may be there still.
         held = replies.held(db, reply.id)
-        if held is None or held.has_any(message_seqs, thing_seqs):
+        resting = [each.seq for each in reminders.on_messages(db, message_seqs)]
+        if held is None or held.has_any(message_seqs, thing_seqs, [*reminder_seqs, *resting]):
             _start_over(db, companion, reply)
 
 

@@ -37,6 +37,7 @@ class Cast:
     status: str = ""
     stickers: tuple[str, ...] = ()
     core: tuple[Known, ...] = ()
+    reminders: tuple[str, ...] = ()  # lines on those that may matter
     pictures: int = 0  # how many come with the newest message
     is_blind: bool = False  # to one that was sent
     intro: str = ""  # a card's, in place of our first sentence
@@ -192,6 +193,7 @@ class Full:
             lines.append(self._say["status"].format(text=as_data(cast.status)))
         if cast.pictures or cast.is_blind:
             lines.append(self._say["pictures" if cast.pictures else "blind"])
+        lines += cast.reminders
         sections = {
             "known": [self.known(cast, k) for k in known if k.thing.status == "active"],
             "recalled": [f"#{n} {self.quote(cast, q)}" for n, q in enumerate(sorted(quotes), 1)],

@@ -129,7 +129,9 @@ class Writing:
         await writer.models.prepare(chosen)
         await self._count_call(built)
         hold = chosen.traits.bare_reasoning
-        marking = Marking(self.scene.account, self.scene.companion, built.seen)
+        marking = Marking(
+            self.scene.account, self.scene.companion, built.seen, built.held.reminders
+        )
         speech = Speech(self.job, writer.feed, marking, self.reply, hold=hold)
         pieces = writer.models.stream(chosen, built.prompt)
         failure = await speech.hear(pieces, chosen.notice("still_waiting", language))
@@ -201,14 +203,18 @@ class Writing:
             )
         if learnt != self.chosen:
             learnt.remember(db, account.id)
-        replies.end(db, companion, self.reply, "done", self._remark(built))
+        replies.end(db, companion, self.reply, "done", self._remark(db, built, speech))
 
-    def _remark(self, built: Built) -> Notice | None:
+    def _remark(self, db: Db, built: Built, speech: Speech) -> Notice | None:
         language, said = self.scene.account.language, self.scene.awaiting
         # The built-in model cannot follow the standing rule on crises, so the app speaks up.
         is_built_in = isinstance(self.chosen.model, LocalModel)
         if is_built_in and any(speaks_of_a_crisis(each.text) for each in said):
             return notice("find_help", language)
+        if refusal := speech.marking.reminders.unmet(db):
+            return notice(
+                "too_many_reminders" if refusal == "too_many_reminders" else "no_reminder", language
+            )
         if any(each.kind == "picture" for each in said) and not built.pictures:
             return notice("not_seen", language)
         return notice("shortened", language) if built.shortened else None

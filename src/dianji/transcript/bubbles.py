@@ -12,6 +12,7 @@ from dianji.core.database import Db
 from dianji.memory import highlights
 from dianji.pictures import pictures, stickers
 from dianji.recall.marking import places
+from dianji.reminders import cards
 from dianji.transcript.schemas import BubbleView, PictureView, QuoteView
 
 QUOTED_CHARACTERS = 140
@@ -39,6 +40,7 @@ def views(db: Db, some: Sequence[Message], words: Sequence[str] = ()) -> list[Bu
     shown = _pictures(db, some, {seq: row.sticker for seq, row in details.items() if row.sticker})
     quoted = messages.by_seq(db, {each.quotes for each in some if each.quotes})
     kept = highlights.of_messages(db, seqs)
+    reminders = cards.of_messages(db, [each.seq for each in some if each.role == "companion"])
     return [
         BubbleView(
             **{name: getattr(each, name) for name in ("id", "role", "kind", "at", "order")},
@@ -51,6 +53,7 @@ def views(db: Db, some: Sequence[Message], words: Sequence[str] = ()) -> list[Bu
             highlight=kept.get(each.seq),
             version=details[each.seq].version,
             versions=versions[each.reply_id],
+            reminder=reminders.get(each.seq),
             marks=places(each.typed, words),
         )
         for each in some

@@ -7,6 +7,7 @@ from dianji.chat.schemas import Cursor, MessageKind, MessageView
 from dianji.companions.schemas import CompanionView
 from dianji.core.schemas import Body, View
 from dianji.core.words import Role
+from dianji.reminders.schemas import ShownReminder
 
 # A plain list in the schema, which is how generated clients answer it.
 Span = Annotated[tuple[int, int], WithJsonSchema({"type": "array", "items": {"type": "integer"}})]
@@ -34,6 +35,7 @@ class BubbleView(MessageView):
     highlight: str | None
     version: int | None
     versions: list[int] = Field(description="Those of its reply that can be chosen.")
+    reminder: ShownReminder | None = Field(description="A notice's, or the one that it delivered.")
     marks: list[Span] = Field(description="Where a search matched, in UTF-16 units.")
 
 

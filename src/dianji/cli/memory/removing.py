@@ -91,13 +91,14 @@ def forget(
         if memory.as_json:
             say_json(found)
             return
-        chosen = _choose(memory, [*found["messages"], *found["things"]], text, yes=yes)
+        reminders = [{"tie": "says", "reminder": each} for each in found["reminders"]]
+        chosen = _choose(memory, [*found["messages"], *found["things"], *reminders], text, yes=yes)
         if not chosen:
             tell("Nothing was erased.")
             return
         selection = {
             f"{key}s": [each[key]["id"] for each in chosen if key in each]
-            for key in ("message", "thing")
+            for key in ("message", "thing", "reminder")
         }
         _erase(memory, selection, yes=yes, sought=text)
         if not found["more"]:
@@ -131,7 +132,8 @@ def _choose(memory: Memory, found: list[Json], sought: str, *, yes: bool) -> lis
 
 
 def _numbered(memory: Memory, number: int, found: Json, sought: str) -> Row:
-    _, *middle, words = _row(memory, found.get("message") or found["thing"], sought)
+    item = found.get("message") or found.get("reminder") or found["thing"]
+    _, *middle, words = _row(memory, item, sought)
     return str(number), *middle, words + " [hidden]" * found.get("hidden", False)
 
 
@@ -164,11 +166,11 @@ def _after_asking(
 ) -> None:
     """`erase` takes whether it is a dry run."""
     going = erase(True)
-    total = going["messages"] + going["things"]
+    total = going["messages"] + going["things"] + going.get("reminders", 0)
     if not total:
         tell("There is nothing to erase.")
         return
-    shown = [*going["first_messages"], *going["first_things"]]
+    shown = [*going["first_messages"], *going["first_things"], *going.get("first_reminders", ())]
     table([_row(memory, each, sought) for each in shown], "This goes for good")
     if total > len(shown):
         say(f"  and {total - len(shown):,} more")

@@ -60,7 +60,9 @@ class Rows:
         return thing["id"], self.time(thing["at"], form), self.words(thing)
 
     def any(self, item: Json) -> Row:
-        """A message or a thing, for a list of several kinds."""
+        """A message, a thing or a reminder, for a list of several kinds."""
+        if "repeat" in item:
+            return item["id"], self.time(item["at"]), "reminder", item["text"]
         if "order" in item:
             return item["id"], self.time(item["at"]), "message", self._said(item)
         id, when, words = self.thing(item)
@@ -115,8 +117,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def counts(answer: Json) -> str:
-    nouns = {"messages": "message", "things": "remembered thing"}
-    parts = [counted(answer[key], noun) for key, noun in nouns.items() if answer[key]]
+    nouns = {"messages": "message", "things": "remembered thing", "reminders": "reminder"}
+    parts = [counted(answer[key], noun) for key, noun in nouns.items() if answer.get(key)]
     return " and ".join(parts) or "nothing"
 
 

@@ -2,8 +2,9 @@
 
 import re
 
-from dianji.memory.reading.spelling import has_han, shadow
+from dianji.memory.reading.spelling import has_han
 from dianji.memory.reading.subjects import relatives
+from dianji.recall.terms import shadow
 
 _EDGE = 200  # a request stands at the start or the end, so the middle is never searched
 _OPENER = (

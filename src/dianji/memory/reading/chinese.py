@@ -6,7 +6,8 @@ from functools import cache
 from dianji.memory.reading import frames, wording
 from dianji.memory.reading.frames import Frame, Said, is_age, measured
 from dianji.memory.reading.lists import items
-from dianji.memory.reading.spelling import HAN, shadow, tidy
+from dianji.memory.reading.spelling import HAN, tidy
+from dianji.recall.terms import shadow
 
 # With no spaces between words this also refuses some good values, which then become notes.
 _NOT_IN_A_VALUE = """(?x)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dianji.memory.claims import FactClaim
 from dianji.memory.reading import wording
-from dianji.memory.reading.spelling import shadow
+from dianji.recall.terms import shadow
 
 Reader = Callable[[str], list[FactClaim]]
 

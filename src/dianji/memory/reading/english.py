@@ -6,7 +6,7 @@ from functools import cache
 from dianji.memory.reading import frames, wording
 from dianji.memory.reading.frames import Frame, Said, is_age, measured
 from dianji.memory.reading.lists import items
-from dianji.memory.reading.spelling import shadow
+from dianji.recall.terms import shadow
 
 # Words that begin another clause, hedge, negate, compare, date or point outside the sentence.
 _NOT_IN_A_VALUE = r"""(?x)\b(?:

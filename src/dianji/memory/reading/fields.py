@@ -5,7 +5,8 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from dianji.memory.reading.spelling import shadow, unquoted
+from dianji.memory.reading.spelling import unquoted
+from dianji.recall.terms import shadow
 
 _LABELS = {
     "subject": "subject|who|主体|主语",

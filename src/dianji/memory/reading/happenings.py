@@ -5,8 +5,8 @@ from datetime import datetime
 
 from dianji.memory.claims import ExperienceClaim
 from dianji.memory.reading import times
-from dianji.memory.reading.spelling import shadow
 from dianji.recall.dates import spans
+from dianji.recall.terms import shadow
 
 _PAST_TENSE = r"""(?x)(?:i|we)[ ](?:(?:finally|just|first|also)[ ])?
     (?:(?!need|feed|used|(?:loved|hated|liked|enjoyed|missed)$)[a-z]{2,}ed

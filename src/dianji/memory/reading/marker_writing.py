@@ -6,8 +6,8 @@ from datetime import datetime, tzinfo
 from dianji.memory.claims import ExperienceClaim, FactClaim
 from dianji.memory.reading import fields, options, times, wording
 from dianji.memory.reading.lists import items
-from dianji.memory.reading.spelling import shadow
 from dianji.memory.reading.subjects import relatives
+from dianji.recall.terms import shadow
 
 _KEYWORD = "(?:type|kind|类型|event|experience|episode|fact|事件|经历|事实)"
 

@@ -5,8 +5,9 @@ from datetime import date, datetime, timedelta
 
 from dianji.memory.claims import ExperienceClaim
 from dianji.memory.reading import happenings, times
-from dianji.memory.reading.spelling import has_han, shadow
+from dianji.memory.reading.spelling import has_han
 from dianji.recall.dates import Span, spans
+from dianji.recall.terms import shadow
 
 _WEEKDAY = r"(?:on )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:周|星期|礼拜)[一二三四五六日天]"
 # Not a feast, whose date may move from year to year.

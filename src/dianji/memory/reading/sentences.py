@@ -2,7 +2,7 @@
 
 import re
 
-from dianji.memory.reading.spelling import shadow
+from dianji.recall.terms import shadow
 
 _BREAK = r"(?<=[.!?])\s+|(?<=[。！？])(?![。！？])|(?<=[!?])(?=[^\0-\u2e7f])|\n"
 _QUESTION = r"""(?x)(?:(?:and|so|btw|by[ ]the[ ]way|anyway),?[ ])?

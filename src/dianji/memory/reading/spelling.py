@@ -41,8 +41,3 @@ def unquoted(text: str) -> str:
 
 def has_han(text: str) -> bool:
     return any("\u3400" <= character <= "\u9fff" for character in text)
-
-
-def shadow(text: str) -> str:
-    """Folded as far as keeps each character in its place, so that a match can cut the original."""
-    return "".join(folded if len(folded := fold(each)) == 1 else each for each in text)

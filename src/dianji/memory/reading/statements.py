@@ -13,8 +13,8 @@ from dianji.memory.reading import chinese, corrections, english, happenings, pla
 from dianji.memory.reading.asking import asked_to_remember
 from dianji.memory.reading.frames import Said
 from dianji.memory.reading.lists import items
-from dianji.memory.reading.spelling import shadow
 from dianji.memory.reading.subjects import relatives
+from dianji.recall.terms import shadow
 
 __all__ = ["asked_to_remember", "read_statement"]
 

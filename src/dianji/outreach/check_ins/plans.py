@@ -12,11 +12,11 @@ from dianji.core.database import Db
 from dianji.core.words import Language
 from dianji.memory import things
 from dianji.memory.reading import plans, sentences
-from dianji.memory.reading.spelling import shadow
 from dianji.memory.tables import things as rows
 from dianji.memory.things import Thing
 from dianji.outreach.check_ins.pacing import DAY, HOUR, Chance
 from dianji.recall.dates.clocks import clocks
+from dianji.recall.terms import shadow
 from dianji.replies.occasions import Occasion
 
 FRESH = 3 * DAY  # after that, asking is no longer timely

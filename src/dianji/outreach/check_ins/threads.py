@@ -7,8 +7,8 @@ from dianji.chat import goodnight
 from dianji.chat.messages import Message
 from dianji.core.words import SITTING_GAP
 from dianji.memory.reading import sentences
-from dianji.memory.reading.spelling import shadow
 from dianji.outreach.check_ins.pacing import DAY, Chance
+from dianji.recall.terms import shadow
 from dianji.replies.occasions import Occasion
 
 OPEN_FOR = 14 * DAY

@@ -12,7 +12,6 @@ from dianji.core.database import Db
 from dianji.core.words import Language
 from dianji.memory import indexing, things
 from dianji.memory.reading import measures
-from dianji.memory.reading.spelling import shadow
 from dianji.memory.tables import contents
 from dianji.memory.tables import things as rows
 from dianji.memory.things import Thing
@@ -20,6 +19,7 @@ from dianji.outreach.check_ins.pacing import DAY, Chance
 from dianji.outreach.check_ins.plans import LOOKED_AHEAD
 from dianji.recall.dates import festivals, spans
 from dianji.recall.dates.numerals import chinese_number
+from dianji.recall.terms import shadow
 from dianji.replies.occasions import Occasion
 
 YEARS_BACK = 10

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dianji.recall.dates import precheck
 from dianji.recall.dates.days import Lean, Now
 
-__all__ = ["Span", "spans"]
+__all__ = ["Span", "spans", "spans_ahead"]
 
 _MOST_SPANS = 8
 
@@ -30,11 +30,19 @@ def spans(folded: str, today: date, *, looking_back: bool) -> list[Span]:
     A phrase that could name many days ("on Friday", "3号") names the latest that is not after
     `today` when `looking_back`, and otherwise the nearest.
     """
+    return _spans(folded, Now(today, today, Lean.BACK if looking_back else Lean.NEAREST))
+
+
+def spans_ahead(folded: str, today: date, *, since: date | None = None) -> list[Span]:
+    """As `spans`, but such a phrase names the first day from `since` on, by default from today."""
+    return _spans(folded, Now(today, since or today, Lean.FORWARD))
+
+
+def _spans(folded: str, now: Now) -> list[Span]:
     if not precheck.may_name_a_date(folded):
         return []
     # Imported here so that a program that meets no date never builds the rules.
     from dianji.recall.dates.scanner import scan
 
-    now = Now(today, today, Lean.BACK if looking_back else Lean.NEAREST)
     found = islice(scan(folded, now), _MOST_SPANS)
     return [Span(*days, start, end) for days, start, end in found]

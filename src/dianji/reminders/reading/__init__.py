@@ -1,0 +1,1 @@
+"""Reads requests for reminders, and markers, by rule. No database."""
