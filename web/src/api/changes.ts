@@ -13,11 +13,15 @@ export function changesOf(slug: string): Signal<number> {
   return count;
 }
 
+/** The same for the reminders of all companions. */
+export const reminderChanges = signal(0);
+
 export function countChanges(event: ServerEvent): void {
   if (event.type === "memory" || event.type === "history" || event.type === "changed") {
     changesOf(event.companion).value++;
   }
   const missed = event.type === "reset" || (event.type === "ready" && !event.resumed);
+  if (missed || ["reminder", "history", "companions"].includes(event.type)) reminderChanges.value++;
   // A slug can pass from an erased companion to a new one.
   if (missed || event.type === "companions") {
     for (const count of counts.values()) count.value++;

@@ -1,9 +1,11 @@
 import { signal } from "@preact/signals";
-import type { Message, Reply } from "./types";
+import type { Message, Reminder, Reply } from "./types";
 
 export type ChatEvent =
   | { type: "message"; companion: string; message: Message }
   | { type: "changed"; companion: string; message: Message }
+  | { type: "notice"; companion: string; message: Message }
+  | { type: "reminder"; companion: string; reminder: Reminder }
   | { type: "withdrawn"; companion: string; reply_id: Reply["id"] }
   | { type: "reply"; companion: string; reply: Reply }
   | { type: "draft"; companion: string; reply_id: Reply["id"]; text: string };
@@ -25,6 +27,8 @@ const TYPES: ServerEvent["type"][] = [
   "reset",
   "message",
   "changed",
+  "notice",
+  "reminder",
   "withdrawn",
   "reply",
   "draft",

@@ -960,6 +960,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/reminders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List All Reminders
+         * @description Of every companion.
+         */
+        get: operations["list_all_reminders_api_reminders_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/reminders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Reminders
+         * @description The soonest first, or of those that are done the latest.
+         */
+        get: operations["list_reminders_api_companions__slug__reminders_get"];
+        put?: never;
+        /** Add Reminder */
+        post: operations["add_reminder_api_companions__slug__reminders_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/reminders/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Reminder */
+        get: operations["read_reminder_api_companions__slug__reminders__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Cancel Reminder
+         * @description Its words are erased at once.
+         */
+        delete: operations["cancel_reminder_api_companions__slug__reminders__id__delete"];
+        options?: never;
+        head?: never;
+        /** Change Reminder */
+        patch: operations["change_reminder_api_companions__slug__reminders__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/reminders/{id}/snooze": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Snooze Reminder */
+        post: operations["snooze_reminder_api_companions__slug__reminders__id__snooze_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions/{slug}/reflection": {
         parameters: {
             query?: never;
@@ -2146,7 +2226,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "text" | "picture" | "sticker";
+            kind: "text" | "picture" | "sticker" | "notice";
             /**
              * At
              * Format: date-time
@@ -2183,6 +2263,8 @@ export interface components {
              * @description Those of its reply that can be chosen.
              */
             versions: number[];
+            /** @description A notice's, or the one that it delivered. */
+            reminder: components["schemas"]["ShownReminder"] | null;
             /**
              * Marks
              * @description Where a search matched, in UTF-16 units.
@@ -2531,6 +2613,12 @@ export interface components {
             messages: number;
             /** Things */
             things: number;
+            /**
+             * Reminders
+             * @description Left out if none.
+             * @default 0
+             */
+            reminders?: number;
         };
         /**
          * Crop
@@ -2730,6 +2818,11 @@ export interface components {
              * @default false
              */
             history?: boolean;
+            /**
+             * Reminders
+             * @default []
+             */
+            reminders?: string[];
             /**
              * Dry Run
              * @default false
@@ -2973,6 +3066,11 @@ export interface components {
             /** Things */
             things: components["schemas"]["FoundThing"][];
             /**
+             * Reminders
+             * @description Those that hold the words.
+             */
+            reminders: components["schemas"]["ReminderView"][];
+            /**
              * More
              * @description There are too many for one list: erase these, and ask again.
              */
@@ -3012,6 +3110,12 @@ export interface components {
             /** Things */
             things: number;
             /**
+             * Reminders
+             * @description Left out if none.
+             * @default 0
+             */
+            reminders?: number;
+            /**
              * First Messages
              * @default []
              */
@@ -3021,6 +3125,11 @@ export interface components {
              * @default []
              */
             first_things: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+            /**
+             * First Reminders
+             * @default []
+             */
+            first_reminders?: components["schemas"]["ReminderView"][];
         };
         /** GreetingChoice */
         GreetingChoice: {
@@ -3586,7 +3695,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "text" | "picture" | "sticker";
+            kind: "text" | "picture" | "sticker" | "notice";
             /**
              * At
              * Format: date-time
@@ -3804,6 +3913,33 @@ export interface components {
             /** Sources */
             sources?: string[] | null;
         };
+        /** NewReminder */
+        NewReminder: {
+            /** Text */
+            text: string;
+            /**
+             * At
+             * @description A moment, which no change of zone moves.
+             */
+            at?: string | null;
+            /**
+             * Local
+             * @description Or a time on the account's clock.
+             */
+            local?: string | null;
+            /** Repeat */
+            repeat?: ("once" | "daily" | "weekly" | "monthly" | "yearly") | "weekdays" | null;
+            /**
+             * Every
+             * @description With `weekly`, 2 skips one.
+             */
+            every?: number | null;
+            /**
+             * Days
+             * @description Of a weekly one. Monday is 0.
+             */
+            days?: number[] | null;
+        };
         /** NewToken */
         NewToken: {
             /** Name */
@@ -3971,6 +4107,13 @@ export interface components {
         Page_RelationView_: {
             /** Items */
             items: components["schemas"]["RelationView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ReminderView] */
+        Page_ReminderView_: {
+            /** Items */
+            items: components["schemas"]["ReminderView"][];
             /** Next */
             next: string | null;
         };
@@ -4257,7 +4400,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "text" | "picture" | "sticker";
+            kind: "text" | "picture" | "sticker" | "notice";
             /** Text */
             text: string;
         };
@@ -4396,6 +4539,81 @@ export interface components {
             reason: string;
             /** Confidence */
             confidence: number;
+        };
+        /** ReminderChange */
+        ReminderChange: {
+            /** Text */
+            text?: string | null;
+            /**
+             * At
+             * @description A moment, which no change of zone moves.
+             */
+            at?: string | null;
+            /**
+             * Local
+             * @description Or a time on the account's clock.
+             */
+            local?: string | null;
+            /** Repeat */
+            repeat?: ("once" | "daily" | "weekly" | "monthly" | "yearly") | "weekdays" | null;
+            /**
+             * Every
+             * @description With `weekly`, 2 skips one.
+             */
+            every?: number | null;
+            /**
+             * Days
+             * @description Of a weekly one. Monday is 0.
+             */
+            days?: number[] | null;
+        };
+        /** ReminderView */
+        ReminderView: {
+            /** Id */
+            id: string;
+            /** Companion */
+            companion: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "done" | "paused" | "cancelled" | "undone";
+            /**
+             * Text
+             * @description Empty while it is paused, and once it is cancelled.
+             */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it is due next, or was due last.
+             */
+            at: string;
+            /**
+             * Local
+             * Format: date-time
+             * @description The same on the account's clock.
+             */
+            local: string;
+            /**
+             * Start
+             * Format: date-time
+             * @description On that clock too: the time that it repeats from.
+             */
+            start: string;
+            /**
+             * Repeat
+             * @enum {string}
+             */
+            repeat: "once" | "daily" | "weekly" | "monthly" | "yearly";
+            /** Every */
+            every: number;
+            /** Days */
+            days: number[];
+            /** Snoozed */
+            snoozed: boolean;
+            /** Delivered At */
+            delivered_at: string | null;
         };
         /** ReplyView */
         ReplyView: {
@@ -4569,6 +4787,59 @@ export interface components {
             /** Reflects */
             reflects?: boolean | null;
         };
+        /** ShownReminder */
+        ShownReminder: {
+            /** Id */
+            id: string;
+            /** Companion */
+            companion: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "done" | "paused" | "cancelled" | "undone";
+            /**
+             * Text
+             * @description Empty while it is paused, and once it is cancelled.
+             */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it is due next, or was due last.
+             */
+            at: string;
+            /**
+             * Local
+             * Format: date-time
+             * @description The same on the account's clock.
+             */
+            local: string;
+            /**
+             * Start
+             * Format: date-time
+             * @description On that clock too: the time that it repeats from.
+             */
+            start: string;
+            /**
+             * Repeat
+             * @enum {string}
+             */
+            repeat: "once" | "daily" | "weekly" | "monthly" | "yearly";
+            /** Every */
+            every: number;
+            /** Days */
+            days: number[];
+            /** Snoozed */
+            snoozed: boolean;
+            /** Delivered At */
+            delivered_at: string | null;
+            /**
+             * Late For
+             * @description If this delivery came late: when it was due.
+             */
+            late_for: string | null;
+        };
         /** SignIn */
         SignIn: {
             /** Name */
@@ -4581,6 +4852,20 @@ export interface components {
             account: components["schemas"]["AccountView"] | null;
             /** Needs Setup */
             needs_setup: boolean;
+        };
+        /** Snooze */
+        Snooze: {
+            /**
+             * Minutes
+             * @description From now; before its first delivery, from then.
+             * @default 10
+             */
+            minutes?: number;
+            /**
+             * Until
+             * @description In place of `minutes`.
+             */
+            until?: string | null;
         };
         /** StickerChange */
         StickerChange: {
@@ -4883,6 +5168,8 @@ export interface operations {
                 /** @description Quick at any size, as it asks the index. */
                 whole_words?: boolean;
                 role?: ("user" | "companion") | null;
+                /** @description Also the cards of reminders. */
+                notices?: boolean;
                 /** @description The earliest time, included. */
                 since?: string | null;
                 /** @description The latest time, included. */
@@ -7313,6 +7600,243 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Going"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_all_reminders_api_reminders_get: {
+        parameters: {
+            query?: {
+                state?: "waiting" | "done" | "paused";
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReminderView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_reminders_api_companions__slug__reminders_get: {
+        parameters: {
+            query?: {
+                state?: "waiting" | "done" | "paused";
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReminderView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_reminder_api_companions__slug__reminders_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReminder"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_reminder_api_companions__slug__reminders__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    cancel_reminder_api_companions__slug__reminders__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_reminder_api_companions__slug__reminders__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReminderChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    snooze_reminder_api_companions__slug__reminders__id__snooze_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Snooze"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
                 };
             };
             /** @description Problem details */

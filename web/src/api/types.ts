@@ -6,6 +6,7 @@ export type Account = Schemas["AccountView"];
 export type Companion = Schemas["CompanionView"];
 export type Message = Schemas["BubbleView"];
 export type PlainMessage = Schemas["MessageView"];
+export type Reminder = Schemas["ReminderView"];
 export type Reply = Schemas["ReplyView"];
 export type TrashedCompanion = Schemas["TrashedCompanion"];
 export type Preset = Schemas["PresetView"];

@@ -24,10 +24,11 @@ const en = {
   rejected: "Rejected",
   replaced: "Replaced",
   trashed: "In the trash",
-  counts: (messages: number, things: number) =>
+  counts: (messages: number, things: number, reminders = 0) =>
     [
       messages && count(messages, "message", "messages"),
       things && count(things, "remembered thing", "remembered things"),
+      reminders && count(reminders, "reminder", "reminders"),
     ]
       .filter(Boolean)
       .join(" and "),
@@ -55,8 +56,14 @@ const zh: typeof en = {
   rejected: "已拒绝",
   replaced: "已被取代",
   trashed: "在回收站",
-  counts: (messages, things) =>
-    [messages && `${messages} 条消息`, things && `${things} 条记忆`].filter(Boolean).join("和 "),
+  counts: (messages, things, reminders = 0) =>
+    [
+      messages && `${messages} 条消息`,
+      things && `${things} 条记忆`,
+      reminders && `${reminders} 条提醒`,
+    ]
+      .filter(Boolean)
+      .join("和 "),
   willGo: (counts) => `将彻底删除 ${counts}。`,
   nothingGoes: "不会连带删除任何消息或记忆。",
   andMore: (number) => `还有 ${number} 条`,

@@ -16,6 +16,9 @@ const SettingsApp = lazy(() =>
 const SearchScreen = lazy(() =>
   import("../apps/chat/search/SearchScreen").then((file) => file.SearchScreen),
 );
+const RemindersScreen = lazy(() =>
+  import("../apps/reminders/RemindersScreen").then((file) => file.RemindersScreen),
+);
 const FirstModel = lazy(() => import("./welcome/FirstModel").then((file) => file.FirstModel));
 const NoCompanion = lazy(() => import("./NoCompanion").then((file) => file.NoCompanion));
 
@@ -29,6 +32,7 @@ export function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
   if (app === "") return <HomeScreen signedIn={signedIn} />;
   if (app === "open" && first) return <OpenLink key={first} number={first} />;
   if (app === "welcome") return <FirstModel />;
+  if (app === "reminders") return <RemindersScreen signedIn={signedIn} slug={first} />;
   if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={rest[0]} />;
   if (!["chats", "chat", "search", "memory"].includes(app)) return <Redirect to="/" />;
 

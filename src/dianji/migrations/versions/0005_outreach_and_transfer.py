@@ -37,6 +37,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "reminder_texts",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "batches",
         sa.Column("number", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -171,6 +177,30 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_push_channels_account_id"), "push_channels", ["account_id"])
     op.create_table(
+        "reminders",
+        sa.Column("seq", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("delivered_at", sa.BigInteger(), nullable=True),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("plan", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("changed_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("companion_id", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_reminders_companion_id_changed_at"), "reminders", ["companion_id", "changed_at"]
+    )
+    op.create_index(
+        op.f("ix_reminders_companion_id_state_at_seq"),
+        "reminders",
+        ["companion_id", "state", "at", "seq"],
+    )
+    op.create_table(
         "index_stages",
         sa.Column("index_id", Id, nullable=False),
         sa.Column("stage", sa.BigInteger(), nullable=False),
@@ -205,6 +235,48 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_push_deliveries_companion_id"), "push_deliveries", ["companion_id"])
+    op.create_table(
+        "reminder_editions",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("reminder_seq", Id, nullable=False),
+        sa.ForeignKeyConstraint(["reminder_seq"], ["reminders.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("reminder_seq"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "reminder_plans",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("reminder_seq", Id, nullable=False),
+        sa.Column("timing", sa.JSON(), nullable=False),
+        sa.Column("cancels", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["reminder_seq"], ["reminders.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_reminder_plans_reminder_seq"), "reminder_plans", ["reminder_seq"])
+    op.create_table(
+        "reminder_showings",
+        sa.Column("message_seq", Id, nullable=False),
+        sa.Column("reminder_seq", Id, nullable=False),
+        sa.Column("late_for", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["message_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["reminder_seq"], ["reminders.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message_seq"),
+    )
+    op.create_index(
+        op.f("ix_reminder_showings_reminder_seq"), "reminder_showings", ["reminder_seq"]
+    )
+    op.create_table(
+        "reminder_sources",
+        sa.Column("plan", Id, nullable=False),
+        sa.Column("message_seq", Id, nullable=False),
+        sa.Column("marked", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["message_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["plan"], ["reminder_plans.number"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("plan", "message_seq"),
+    )
+    op.create_index(op.f("ix_reminder_sources_message_seq"), "reminder_sources", ["message_seq"])
     op.add_column("accounts", sa.Column("hushed_until", sa.BigInteger(), nullable=True))
     op.add_column(
         "indexes", sa.Column("shown", sa.BigInteger(), server_default="0", nullable=False)
@@ -219,3 +291,4 @@ def upgrade() -> None:
     erase_with("lore_editions", "number", "lore_words")
     erase_with("lorebooks", "number", "lorebook_words")
     erase_with("push_channels", "id", "push_addresses")
+    erase_with("reminder_editions", "number", "reminder_texts")

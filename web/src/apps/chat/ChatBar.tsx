@@ -1,7 +1,8 @@
-import { BookHeart, Ellipsis, type LucideIcon, Search } from "lucide-preact";
+import { AlarmClock, BookHeart, Ellipsis, type LucideIcon, Search } from "lucide-preact";
 import { disconnected } from "../../api/events";
 import type { Companion } from "../../api/types";
 import { t } from "../../i18n";
+import { reminderText } from "../../i18n/reminders";
 import { chatLook } from "../../shell/look";
 import { go } from "../../shell/route";
 import { BackButton } from "../../shell/Screen";
@@ -37,6 +38,7 @@ export function ChatBar({ signedIn, companion }: { signedIn: SignedIn; companion
         </div>
       </div>
       {link(Search, text.search, `/search/${slug}`)}
+      {link(AlarmClock, reminderText().title, `/reminders/${slug}`)}
       {link(BookHeart, text.memory, memoryPath(slug))}
       {link(Ellipsis, text.companionSettings, `/settings/companion/${slug}`)}
     </header>

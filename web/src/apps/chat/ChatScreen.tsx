@@ -17,6 +17,9 @@ import "./chat.css";
 const MessageSheets = lazyOverlay(() =>
   import("./actions/MessageSheets").then((file) => file.MessageSheets),
 );
+const ChatReminder = lazyOverlay(() =>
+  import("../reminders/ChatReminder").then((file) => file.ChatReminder),
+);
 const Viewer = lazyOverlay(() => import("./viewer/Viewer").then((file) => file.Viewer));
 
 interface Props {
@@ -48,6 +51,9 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
   }
   function closeViewer(): void {
     chat.viewing.value = null;
+  }
+  function closeReminder(): void {
+    chat.reminding.value = null;
   }
   const closeMenu = () => setMenuFor(null);
   const select = (first: Message) => setSelection(new Selection(chat.slug, chat.history, first));
@@ -86,6 +92,9 @@ export function ChatScreen({ signedIn, companion, messageId }: Props) {
           onClose={closeMenu}
           onMissing={closeMenu}
         />
+      )}
+      {chat.reminding.value && (
+        <ChatReminder chat={chat} onClose={closeReminder} onMissing={closeReminder} />
       )}
       {chat.viewing.value && <Viewer chat={chat} onMissing={closeViewer} />}
     </main>

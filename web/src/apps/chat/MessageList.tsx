@@ -4,6 +4,7 @@ import type { Companion, Message } from "../../api/types";
 import { t } from "../../i18n";
 import { formatMoment } from "../../i18n/format";
 import { classes } from "../../ui/classes";
+import { ReminderCard } from "../reminders/ReminderCard";
 import { Bubble, isStored } from "./bubble/Bubble";
 import type { Handling } from "./bubble/Handle";
 import type { Chat } from "./chat";
@@ -21,28 +22,41 @@ interface Props extends Handling {
   marked?: string | null;
 }
 
-const roleOf = (message: Message | Unsent) => (isStored(message) ? message.role : "user");
+const isCard = (message: Message | Unsent) => isStored(message) && message.kind === "notice";
+
+/** A card stays in the window while its reply is not the chosen one, as that may change. */
+export const isShown = (message: Message) =>
+  !isCard(message) || message.reminder?.state !== "undone";
+
+function roleOf(message: Message | Unsent): string {
+  if (!isStored(message)) return "user";
+  return isCard(message) ? "app" : message.role;
+}
 
 export function MessageList({ chat, companion, messages, unsent, marked, ...handling }: Props) {
   const [focused, setFocused] = useState<string>();
-  const tabStop = messages.find(({ id }) => id === focused) ?? messages.at(-1);
+  const tabStop =
+    messages.find(({ id }) => id === focused) ?? messages.findLast((one) => !isCard(one));
   // One keyed list, so that a bubble stays the same element once the server confirms it.
-  const all = [...messages, ...unsent];
+  const all = [...messages.filter(isShown), ...unsent];
   const rows = all.flatMap((message, index) => {
     const before = all[index - 1];
     const divided = !before || Date.parse(message.at) - Date.parse(before.at) > DIVIDER_GAP_MS;
-    const bubble = (
-      <Bubble
-        key={message.id}
-        chat={chat}
-        companion={companion}
-        message={message}
-        first={divided || roleOf(before) !== roleOf(message)}
-        marked={isStored(message) && message.order === marked}
-        tabStop={message === tabStop}
-        {...handling}
-      />
-    );
+    const bubble =
+      isStored(message) && isCard(message) ? (
+        <ReminderCard key={message.id} chat={chat} message={message} />
+      ) : (
+        <Bubble
+          key={message.id}
+          chat={chat}
+          companion={companion}
+          message={message}
+          first={divided || roleOf(before) !== roleOf(message)}
+          marked={isStored(message) && message.order === marked}
+          tabStop={message === tabStop}
+          {...handling}
+        />
+      );
     return divided ? [<Divider key={`time/${message.id}`} at={message.at} />, bubble] : bubble;
   });
   const { older, newer } = chat.history;

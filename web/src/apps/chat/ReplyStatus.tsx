@@ -91,7 +91,7 @@ function nextAction({ replies, history }: Chat): keyof typeof ICONS | undefined 
   if (replies.waiting.value) return replies.waiting.value.problem ? "stop" : "now";
   const latest = replies.latest.value;
   const state = latest?.state;
-  const unanswered = history.messages.value?.at(-1)?.role === "user";
+  const unanswered = history.said.value?.at(-1)?.role === "user";
   if (replies.heldUntil.value) return unanswered || state === "done" ? "now" : "retry";
   if (latest && wasStopped(latest)) return "retry";
   // A failure's notice has its own Retry.

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { Companion } from "../../api/types";
+import type { Companion, Message } from "../../api/types";
 import { t } from "../../i18n";
 import { BACKGROUNDS, chatLook, known, pictureUrl, stickers } from "../../shell/look";
 import { Avatar } from "../../ui/Avatar";
@@ -16,7 +16,7 @@ import { Versions } from "./bubble/Versions";
 import type { Chat } from "./chat";
 import { FloatingButtons } from "./FloatingButtons";
 import type { History } from "./history";
-import { MessageList } from "./MessageList";
+import { isShown, MessageList } from "./MessageList";
 import type { Side } from "./pages";
 import { ReplyNotice } from "./ReplyStatus";
 import { useReading } from "./useReading";
@@ -95,7 +95,7 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
               <DraftBubble
                 replies={chat.replies}
                 companion={companion}
-                first={unsent.length > 0 || messages?.at(-1)?.role !== "companion"}
+                first={unsent.length > 0 || !endsWithTheirs(messages)}
               />
               <ReplyNotice replies={chat.replies} />
               {children}
@@ -111,6 +111,11 @@ export function Transcript({ chat, companion, onLatest, children, ...handling }:
       />
     </div>
   );
+}
+
+function endsWithTheirs(messages: Message[] | null): boolean {
+  const last = messages?.findLast(isShown);
+  return last?.role === "companion" && last.kind !== "notice";
 }
 
 function Beyond({ history, side }: { history: History; side: Side }) {

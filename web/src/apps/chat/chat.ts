@@ -32,6 +32,8 @@ export class Chat {
   readonly cameFrom = signal<string | null>(null);
   /** The id of the message whose picture fills the screen. */
   readonly viewing = signal<string | null>(null);
+  /** The id of the message whose reminder's sheet is open. */
+  readonly reminding = signal<string | null>(null);
 
   /** Events that came during a load. Its answer may be older, so they are applied again. */
   private sinceLoad: ChatEvent[] | null = null;
@@ -68,6 +70,7 @@ export class Chat {
 
   leave(): void {
     this.viewing.value = null;
+    this.reminding.value = null;
     this.cameFrom.value = null;
     this.history.narrow();
   }
@@ -203,6 +206,12 @@ export class Chat {
         if (endsDraft) draft.value = null;
         break;
       }
+      case "notice":
+        this.history.add(event.message);
+        break;
+      case "reminder":
+        this.history.replaceReminder(event.reminder);
+        break;
       case "changed":
         this.history.replace(event.message);
         break;

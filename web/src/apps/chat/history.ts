@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import { asProblem, type Problem } from "../../api/problem";
-import type { Message } from "../../api/types";
+import type { Message, Reminder } from "../../api/types";
 import { fetchPage, type Side, type Stretch } from "./pages";
 import { around, slices } from "./portions";
 import { readyToShow } from "./text/loading";
@@ -30,6 +30,8 @@ export class Edge {
 export class History {
   /** Null until a load has succeeded, so that a failure never looks like an empty chat. */
   readonly messages = signal<Message[] | null>(null);
+  /** Without the cards of reminders. */
+  readonly said = computed(() => this.messages.value?.filter(({ kind }) => kind !== "notice"));
   readonly older = new Edge();
   readonly newer = new Edge();
   readonly reachesLatest = computed(() => !this.newer.cursor.value);
@@ -107,6 +109,17 @@ export class History {
         if (one.id === changed.id) return changed;
         return one.quote?.id === changed.id ? { ...one, quote: { ...one.quote, text } } : one;
       }),
+    );
+  }
+
+  /** In every message that shows it. */
+  replaceReminder(changed: Reminder): void {
+    this.amend((messages) =>
+      messages.map((one) =>
+        one.reminder?.id === changed.id
+          ? { ...one, reminder: { ...one.reminder, ...changed } }
+          : one,
+      ),
     );
   }
 

@@ -17,7 +17,11 @@ export interface Page {
 }
 
 export async function fetchPage(slug: string, side: Side, from?: string, limit = PAGE_SIZE) {
-  const query = side === "older" ? { cursor: from, limit } : { after: from, limit };
+  const query = {
+    ...(side === "older" ? { cursor: from } : { after: from }),
+    limit,
+    notices: true,
+  };
   const { items, next } = await answer(
     api.GET("/api/companions/{slug}/messages", {
       params: { path: { slug }, query },

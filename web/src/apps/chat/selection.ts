@@ -71,12 +71,12 @@ export class Selection {
     const [from, to] =
       one.order < other.order ? [one.order, other.order] : [other.order, one.order];
     const inside = ({ order }: Ticked) => from < order && order < to;
-    if (this.history.covers(one.order)) return (this.history.messages.value ?? []).filter(inside);
+    if (this.history.covers(one.order)) return (this.history.said.value ?? []).filter(inside);
     const found: Ticked[] = [];
     let cursor: string | null = from;
     while (cursor && cursor < to && found.length <= MOST_SELECTED) {
       const page = await fetchPage(this.slug, "newer", cursor, LARGEST_PAGE);
-      found.push(...page.messages.filter(inside));
+      found.push(...page.messages.filter((one) => one.kind !== "notice" && inside(one)));
       cursor = page.next;
     }
     return found;

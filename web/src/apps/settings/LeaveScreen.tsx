@@ -39,7 +39,7 @@ export function LeaveScreen() {
       />
       {going && (
         <TrashAccount
-          holds={thingText().counts(going.messages, going.things)}
+          holds={thingText().counts(going.messages, going.things, going.reminders)}
           onClose={trash.reset}
         />
       )}

@@ -1,4 +1,5 @@
 import {
+  AlarmClock,
   BellRing,
   ChartColumn,
   ChevronRight,
@@ -29,6 +30,7 @@ import { importText } from "../../i18n/importing";
 import { jobText } from "../../i18n/jobs";
 import { modelText } from "../../i18n/modelChooser";
 import { notificationText } from "../../i18n/notifications";
+import { reminderText } from "../../i18n/reminders";
 import { settingsText } from "../../i18n/settingsApp";
 import { usageText } from "../../i18n/usage";
 import { changeAccount } from "../../shell/account";
@@ -37,7 +39,7 @@ import { go } from "../../shell/route";
 import { Screen } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
 import { ProblemNotice } from "../../ui/Notice";
-import { Row } from "../../ui/Row";
+import { Row, RowIcon } from "../../ui/Row";
 import { CompanionAvatar } from "./companion/CompanionAvatar";
 import { Group } from "./Group";
 import { useModelName } from "./model/useModelName";
@@ -77,6 +79,11 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
       <Group title={checkInText().group}>
         <div class="rows compact">
           <PageRow page="check-ins" icon={MessageCircleHeart} title={checkInText().title} />
+          <Row
+            picture={<RowIcon icon={AlarmClock} />}
+            title={reminderText().title}
+            onClick={() => go("/reminders")}
+          />
         </div>
       </Group>
       <Group title={text.yours}>

@@ -18,7 +18,7 @@ function previewOf({ role, kind, text }: Pick<Message, "role" | "kind" | "text">
   const start = text.slice(0, PREVIEW_LENGTH);
   // Markdown's marks are only noise on one line.
   const words = role === "user" ? start : start.replace(/^#+ |(\*{1,3}|`+)(\S.*?)\1/gm, "$2");
-  const label = { text: "", picture: `${picture} `, sticker: `${sticker} ` }[kind];
+  const label = { text: "", notice: "", picture: `${picture} `, sticker: `${sticker} ` }[kind];
   return `${role === "user" ? you : ""}${label}${words}`;
 }
 

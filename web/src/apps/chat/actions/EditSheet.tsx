@@ -9,6 +9,7 @@ import { Sheet } from "../../../ui/Sheet";
 import { useAction } from "../../../ui/useAction";
 import { useFresh } from "../../../ui/useFresh";
 import { ThingWords } from "../../memory/ThingWords";
+import { ReminderWords } from "../../reminders/ReminderWords";
 import type { Chat } from "../chat";
 import { change, wayToAnswerAgain } from "./changes";
 import { Group } from "./Group";
@@ -59,11 +60,13 @@ export function EditSheet(props: { chat: Chat; message: Message; onClose: () => 
           <p class="hint aside">{text.editErases}</p>
         </div>
         <Group title={text.editAlsoGoes}>
-          {(going.data?.first_things ?? []).map((thing, index) => (
-            <div key={index} class="row">
-              <ThingWords thing={thing} />
-            </div>
-          ))}
+          {[...(going.data?.first_things ?? []), ...(going.data?.first_reminders ?? [])].map(
+            (one, index) => (
+              <div key={index} class="row">
+                {"repeat" in one ? <ReminderWords reminder={one} /> : <ThingWords thing={one} />}
+              </div>
+            ),
+          )}
         </Group>
         <ProblemNotice problem={save.problem} />
         <div class="buttons">

@@ -38,7 +38,7 @@ export const canRegenerate = ({ replies }: Chat, { reply_id }: Message) =>
 
 /** How to have a message answered anew, if it is the user's last. */
 export function wayToAnswerAgain(chat: Chat, message: Message): "now" | "regenerate" | undefined {
-  const messages = chat.history.messages.value ?? [];
+  const messages = chat.history.said.value ?? [];
   const at = messages.findLastIndex(({ role }) => role === "user");
   if (messages[at]?.id !== message.id || message.kept_out) return;
   if (!chat.history.reachesLatest.value) return;

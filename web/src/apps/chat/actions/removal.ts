@@ -1,6 +1,7 @@
 import { answer, api, ofCompanion } from "../../../api/client";
 import { asProblem } from "../../../api/problem";
 import { explain, t } from "../../../i18n";
+import { reminderText } from "../../../i18n/reminders";
 import { toast } from "../../../ui/Toast";
 import type { Chat } from "../chat";
 
@@ -16,5 +17,9 @@ export async function trashMessages(chat: Chat, messages: string[]): Promise<voi
   }
   const counts = await answer(api.POST("/api/companions/{slug}/trash", request));
   chat.removed(messages);
-  toast(t().actions.trashed(counts.messages, counts.things), { label: t().common.undo, run: undo });
+  const moved = t().actions.trashed(counts.messages, counts.things);
+  toast(counts.reminders ? reminderText().alsoPaused(moved) : moved, {
+    label: t().common.undo,
+    run: undo,
+  });
 }

@@ -1,6 +1,7 @@
 import type { Companion, Message } from "../../../api/types";
 import { classes } from "../../../ui/classes";
 import { onLongPress } from "../../../ui/longPress";
+import { DeliveryLine } from "../../reminders/ReminderCard";
 import type { Chat } from "../chat";
 import type { Unsent } from "../composer/outbox";
 import { Steady } from "../steady";
@@ -75,6 +76,7 @@ export class Bubble extends Steady<Props> {
         ) : (
           <SendState message={message} outbox={chat.outbox} />
         )}
+        {stored?.reminder && <DeliveryLine chat={chat} message={stored} />}
       </>
     );
   }

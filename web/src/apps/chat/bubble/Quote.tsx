@@ -7,7 +7,7 @@ type Quoted = NonNullable<Message["quote"]>;
 
 /** A message in a line of words, whatever its kind. */
 export function inBrief({ kind, text }: Quoted): string {
-  return kind === "text" ? text : `[${t().chat[kind]}] ${text}`.trim();
+  return kind === "text" || kind === "notice" ? text : `[${t().chat[kind]}] ${text}`.trim();
 }
 
 interface Props {

@@ -9,7 +9,7 @@ import { Stepper } from "./Stepper";
 export function Versions({ chat }: { chat: Chat }) {
   const text = t().chat;
   const choice = useAction((reply: number, version: number) => chat.choose(reply, version));
-  const last = chat.history.messages.value?.at(-1);
+  const last = chat.history.said.value?.at(-1);
   const reply = chat.replies.ended.value;
   if (!last || !reply || last.reply_id !== reply.id || last.versions.length < 2) return null;
 

@@ -13,7 +13,7 @@ export function QuoteBar({ draft, name }: { draft: Draft; name: string }) {
           {quote.role === "user" ? text.quotingYourself : text.quoting(name)}
         </strong>
         <span class="truncate">
-          {quote.kind !== "text" && text.kinds[quote.kind]}
+          {(quote.kind === "picture" || quote.kind === "sticker") && text.kinds[quote.kind]}
           <bdi>{quote.text}</bdi>
         </span>
       </p>

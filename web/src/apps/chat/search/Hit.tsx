@@ -23,7 +23,7 @@ export function Hit({ message, companion }: { message: Message; companion: Compa
         <time dateTime={at}>{formatMoment(new Date(at))}</time>
         <span class="hit-body">
           <span class="hit-text" dir="auto">
-            {kind !== "text" && t().composer.kinds[kind]}
+            {(kind === "picture" || kind === "sticker") && t().composer.kinds[kind]}
             {excerpt(text, marks).map((piece, index) =>
               piece.marked ? <mark key={index}>{piece.text}</mark> : piece.text,
             )}

@@ -4,11 +4,11 @@ import { Tick } from "../../../ui/Tick";
 import { toast } from "../../../ui/Toast";
 import { useMemory } from "../context";
 import { EraseSheet } from "../EraseSheet";
-import type { Selection } from "../types";
+import type { Erasing } from "../types";
 
 interface Props {
   title: string;
-  selection: Selection;
+  selection: Erasing;
   offersHistory?: boolean;
   /** Messages that the selection came from. They stay, unless the user says otherwise. */
   sources?: string[];

@@ -1,5 +1,6 @@
 import { memoryText } from "../../../i18n/memory";
 import { Tick } from "../../../ui/Tick";
+import { ReminderWords } from "../../reminders/ReminderWords";
 import { Section } from "../MemoryScreen";
 import { MessageWords, ThingWords } from "../ThingWords";
 import { type Finding, keyOf, type Ticks } from "./useTicks";
@@ -22,6 +23,8 @@ export function FindingGroup(props: { title: string; findings: Finding[]; ticks:
             <Tick checked={ticks.has(finding)} onChange={(is) => ticks.set([finding], is)}>
               {"thing" in finding ? (
                 <ThingWords thing={finding.thing} />
+              ) : "reminder" in finding ? (
+                <ReminderWords reminder={finding.reminder} />
               ) : (
                 <MessageWords
                   message={finding.message}

@@ -35,13 +35,15 @@ export function Findings(props: { phrase: string; onErased: (more: boolean) => v
   const [erasing, setErasing] = useState(false);
   if (!found) return <Pending problem={whole.problem} retry={whole.reload} />;
 
-  const all = [...found.things, ...found.messages];
+  const due = found.reminders.map((reminder) => ({ tie: "says" as const, reminder }));
+  const all = [...found.things, ...due, ...found.messages];
   if (all.length === 0 && whole.data && !whole.problem) {
     return <State picture={<SearchX size={32} />} title={text.none} text={text.noneText} />;
   }
   const things = found.things.filter(ticks.has).map(({ thing }) => thing);
   const messages = found.messages.filter(ticks.has).map(({ message }) => message.id);
-  const count = things.length + messages.length;
+  const reminders = due.filter(ticks.has).map(({ reminder }) => reminder.id);
+  const count = things.length + messages.length + reminders.length;
   return (
     <>
       <LoadProblem live={whole} />
@@ -63,7 +65,7 @@ export function Findings(props: { phrase: string; onErased: (more: boolean) => v
       {erasing && (
         <EraseSelectionSheet
           title={text.title}
-          selection={{ messages, things: things.map((thing) => thing.id) }}
+          selection={{ messages, reminders, things: things.map((thing) => thing.id) }}
           offersHistory={things.some((thing) => thing.kind === "fact")}
           onErased={() => props.onErased(found.more)}
           onClose={() => setErasing(false)}

@@ -1,11 +1,15 @@
 import { useState } from "preact/hooks";
+import type { Reminder } from "../../../api/types";
 import type { Found } from "../types";
 
-export type Finding = Found["things"][number] | Found["messages"][number];
+export type Finding =
+  Found["things"][number] | Found["messages"][number] | { tie: "says"; reminder: Reminder };
 export type Ticks = ReturnType<typeof useTicks>;
 
-export const keyOf = (finding: Finding) =>
-  "thing" in finding ? `thing ${finding.thing.id}` : `message ${finding.message.id}`;
+export function keyOf(finding: Finding): string {
+  if ("reminder" in finding) return `reminder ${finding.reminder.id}`;
+  return "thing" in finding ? `thing ${finding.thing.id}` : `message ${finding.message.id}`;
+}
 
 /** Holds only the user's own choices, so that they outlast a second, longer list. */
 export function useTicks() {
