@@ -206,6 +206,7 @@ const zh: typeof en = {
 export const GISTS: ByCode = {
   unknown_format: "认不出这个文件。",
   bad_file: "文件有问题，没有导入。",
+  no_card: "图片里没有角色数据。经聊天软件转发或截图都会丢失数据，请下载原始文件。",
   bad_archive: "文件有问题，没有导入。",
   no_messages: "文件里没有带文字的消息。",
   too_large: "文件太大了。",

@@ -20,6 +20,7 @@ from dianji.transfer.cards.books import Lorebook
 from dianji.transfer.cards.merging import Merger, Planner
 from dianji.transfer.cards.opening import CardFile
 from dianji.transfer.cards.remarks import remark, remarks
+from dianji.transfer.history.target import Target
 from dianji.transfer.importer import Order, Unanswered
 from dianji.transfer.schemas import Choice, Imported, Preview, Question
 
@@ -37,6 +38,7 @@ class _Plan:
     takes_picture: bool
     has_avatar: bool
     may_greet: bool
+    where: Question | None
 
 
 class CardImporter:
@@ -89,9 +91,11 @@ class CardImporter:
         name = (name or answers.name if companion else answers.name or name) or ""
         name = companion.name if companion and (is_same or not name) else name
         slug = companion.slug if companion else answers.companion
+        slug = slug or (slugs.free_slug(db, account_id, name) if name else None)
+        chosen = Target(slug or "", name, companion)
         has_avatar = bool(companion and avatars.number(db, companion))
         return _Plan(
-            slug or (slugs.free_slug(db, account_id, name) if name else None),
+            slug,
             name,
             companion,
             is_same,
@@ -99,6 +103,7 @@ class CardImporter:
             takes_picture=avatar is not None and not (is_same and has_avatar),
             has_avatar=has_avatar,
             may_greet=companion is None or greeting.replaceable(db, companion) is not None,
+            where=targets.question(db, order, chosen, own.name) if name else None,
         )
 
     def _preview(self, order: Order, plan: _Plan) -> Preview:
@@ -159,7 +164,7 @@ class CardImporter:
             detail = remark("greeting", account.language).detail
             asked = Question(name="greeting", detail=detail, required=False, choices=choices)
             questions.append(asked.model_copy(update={"chosen": [str(number)]}))
-        return questions
+        return [*questions, *filter(None, [plan.where])]
 
     def _user_name(self, order: Order, plan: _Plan) -> str:
         given = "".join(order.answers.me[:1]).replace("\0", "")[:NAME_CHARACTERS]

@@ -2,6 +2,7 @@
 
 from dianji.companions import companions, default
 from dianji.companions.companions import Companion
+from dianji.companions.lore.entries import text_of
 from dianji.companions.schemas import NewCompanion
 from dianji.core.database import Db
 from dianji.transfer.cards import opening, targets, unsupported
@@ -10,6 +11,7 @@ from dianji.transfer.cards.merging import Merger, Planner
 from dianji.transfer.cards.opening import BookFile, CardFile
 from dianji.transfer.cards.remarks import remarks
 from dianji.transfer.files.upload import Upload
+from dianji.transfer.history.target import Target
 from dianji.transfer.importer import Importer, Order
 from dianji.transfer.schemas import Imported, Preview
 
@@ -49,6 +51,8 @@ class BookImporter:
         companion = targets.named(db, order.account.id, slug)
         merger = self._planner.plan(db, companion)
         added = len(merger.added) + len(merger.replaced)
+        new_name = " ".join(text_of(book.fields.get("name")).replace("\0", "").split())[:64]
+        name = companion.name if companion else order.answers.name or new_name.strip() or slug
         preview = Preview(
             format=self._file.format,
             kind="lorebook",
@@ -58,8 +62,9 @@ class BookImporter:
             counts={"lore_entries": len(book.entries)},
             warnings=remarks(merger.warnings | self._unsupported, language),
             notes=remarks(merger.notes, language),
-            name=companion.name if companion else order.answers.name or slug,
+            name=name,
             is_new=companion is None,
+            questions=[targets.question(db, order, Target(slug, name, companion), new_name)],
         )
         return preview, companion, merger
 

@@ -13,6 +13,7 @@ _SAID: dict[str, tuple[str, str]] = {
         "这张卡没有名字。这个角色叫什么？",
     ),
     "greeting": ("Which greeting shall open the chat?", "用哪一句开场白？"),
+    "companion": ("Which companion is this for?", "导入给哪位伙伴？"),
     "older_card": (
         "The picture's newer card is damaged, so its older one is used.",
         "图片里较新的角色卡已损坏，改用了较旧的那份。",
@@ -75,9 +76,10 @@ _SAID: dict[str, tuple[str, str]] = {
         "世界书的这些条目无法读取，已跳过：{}。",
     ),
     "replaces_persona": (
-        "The name, persona and greetings of {} are replaced by the card's, and erased. "
+        "The name, persona, greetings and other card fields of {} are replaced, and erased. "
         "The chat, the memory and what you wrote about yourself stay.",
-        "{}的名字、人设和开场白会被这张卡替换，旧的会彻底删除。聊天、记忆和你的自我介绍都会保留。",
+        "{}的名字、人设、开场白和其他角色设定会被这张卡替换，旧的会彻底删除。"
+        "聊天、记忆和你的自我介绍都会保留。",
     ),
     "replaces_avatar": ("The card's picture replaces the avatar.", "头像会换成这张卡的图片。"),
     "replaces_lore": (

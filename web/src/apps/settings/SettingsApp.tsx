@@ -93,6 +93,7 @@ function CompanionPage(props: { signedIn: SignedIn; companion: Companion; page?:
       </Screen>
     );
   }
+  if (page === "import") return <ImportScreen signedIn={signedIn} slug={slug} />;
   if (page === "card") return <CardScreen companion={companion} />;
   if (page === "lore") return <LoreScreen companion={companion} />;
   if (page === "index") return <IndexScreen companion={companion} />;

@@ -17,19 +17,20 @@ import "../collections/collections.css";
 import "../pictures/pictures.css";
 import "./importing.css";
 
-export function ImportScreen({ signedIn }: { signedIn: SignedIn }) {
+/** With a slug, what is chosen goes to that companion unless the user says otherwise. */
+export function ImportScreen({ signedIn, slug }: { signedIn: SignedIn; slug?: string }) {
   const importing = importingOf(signedIn);
-  const over = useFileDrop(([file]) => file && void importing.choose(file));
+  const over = useFileDrop(([file]) => file && void importing.choose(file, slug));
   useEffect(() => void importing.resume(), [importing]);
   return (
     <Screen title={importText().title} parent="/settings">
-      <Step signedIn={signedIn} importing={importing} over={over} />
+      <Step signedIn={signedIn} importing={importing} over={over} slug={slug} />
     </Screen>
   );
 }
 
-function Step(props: { signedIn: SignedIn; importing: Importing; over: boolean }) {
-  const { signedIn, importing, over } = props;
+function Step(props: { signedIn: SignedIn; importing: Importing; over: boolean; slug?: string }) {
+  const { signedIn, importing, over, slug } = props;
   const text = importText();
   const upload = importing.upload.value;
   const sending = importing.sending.value;
@@ -57,7 +58,7 @@ function Step(props: { signedIn: SignedIn; importing: Importing; over: boolean }
         <FileInput
           label={text.choose}
           accept=""
-          onFiles={([file]) => file && void importing.choose(file)}
+          onFiles={([file]) => file && void importing.choose(file, slug)}
         />
       </div>
       <Refusal problem={importing.problem.value ?? upload?.problem} />

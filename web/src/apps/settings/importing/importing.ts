@@ -39,7 +39,8 @@ export class Importing {
     if (isBusy(found)) await this.follow(async () => found);
   }
 
-  async choose(file: File): Promise<void> {
+  /** `companion` is whom it is for, if that is known beforehand. */
+  async choose(file: File, companion?: string): Promise<void> {
     if (this.upload.value?.state === "importing") return;
     this.forget();
     const { name, size } = file;
@@ -49,6 +50,8 @@ export class Importing {
     };
     show(0);
     await this.follow(() => send(file, show, signal));
+    if (companion && !signal.aborted && this.upload.value?.preview)
+      await this.answer({ companion });
   }
 
   async answer(change: Partial<Answers>): Promise<void> {

@@ -75,9 +75,7 @@ export function ChannelCard(props: { channel: Channel; isNew?: boolean; onChange
         <Button busy={test.busy} onClick={test.run}>
           {text.test}
         </Button>
-        <Button onClick={() => setAsking(true)}>
-          {removal}
-        </Button>
+        <Button onClick={() => setAsking(true)}>{removal}</Button>
       </div>
       {asking && (
         <Confirm
