@@ -6,6 +6,7 @@ import { Button } from "../../../ui/Button";
 import { TextField } from "../../../ui/Form";
 import type { Importing } from "./importing";
 import type { Answers, Preview, Question } from "./uploads";
+import "../../../ui/tick.css";
 
 const SHOWN_AT_FIRST = 6;
 const SHOWN_AT_ONCE = 100;
