@@ -145,6 +145,11 @@ def test_without_https_it_says_so_and_bark_leads_back_to_the_chat(new_device, se
     expect(tab.page).to_have_url(f"{lan}/#/chat/lin")
 
     tab.page.goto(f"{server.url}/#/settings/notifications")
+    tab.page.evaluate(
+        """Object.defineProperty(Notification, "permission", {value: "denied"});
+        dispatchEvent(new Event("focus"))"""
+    )
+    tab.shows("Notifications are blocked")
     tab.page.evaluate("delete window.PushManager; dispatchEvent(new Event('focus'))")
     tab.shows("Add Dianji to your Home Screen")
     tab.page.evaluate(

@@ -150,6 +150,16 @@ def test_a_cancelled_check_in_is_skipped_and_later_ones_are_still_planned(
     assert phone.get("/check-ins")["frequency"] == "normal" and not model.requests
 
 
+def test_a_reminder_is_not_delivered_early_by_a_retry_nor_at_all_once_cancelled(server, phone):
+    at = server.clock.now() + timedelta(minutes=10)
+    phone.add("/reminders", at=at.isoformat(), text="Water the fern")
+    job = one(phone, "remind", about="Water the fern", state="waiting")
+
+    assert (act(phone, job, "retry"), act(phone, job, "cancel")) == ("not_failed", 204)
+
+    assert listed(phone, "remind") == [] and "fern" not in str(phone.get("/reminders"))
+
+
 def test_pages_hold_each_job_once_in_order_and_none_of_a_trashed_companion(server, phone):
     phone.new_companion("gone").delete("").raise_for_status()
     with server.database.write(1) as db:

@@ -19,6 +19,8 @@ from dianji.outreach.push import channels, deliveries, words
 from dianji.outreach.push.tables import deliveries as delivery_rows
 from dianji.reflection import state as reflection
 from dianji.reflection.tables import states as reflections
+from dianji.reminders import editing, reminders, settling
+from dianji.reminders.tables import reminders as reminder_rows
 from dianji.replies import replies
 from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.tables import replies as reply_rows
@@ -88,6 +90,13 @@ def _skip_check_in(work: Work, _: Asking) -> None:
     jobs.put(db, CHECK_IN_JOB, work.account.id, work.subject, again_at)
 
 
+def _describe_reminder(work: Work) -> Details:
+    reminder = reminders.find(work.db, work.subject)
+    if reminder and reminder.state == "waiting":
+        return Details(about=reminder.text)
+    return Details("forget_reminder")
+
+
 def _describe_push(work: Work) -> Details:
     delivery = deliveries.find(work.db, work.subject)
     channel = channels.find(work.db, delivery.channel_id) if delivery else None
@@ -142,6 +151,11 @@ KINDS: dict[str, Kind] = {
         _reply_again,
     ),
     CHECK_IN_JOB: Kind(_SUBJECT, _describe_check_in, _skip_check_in),
+    settling.JOB: Kind(
+        _companion_of(reminder_rows.c.seq),
+        _describe_reminder,
+        lambda work, _: editing.cancel_job(work.db, work.subject),
+    ),
     replies.PUSH_JOB: Kind(_SUBJECT, cancel=_drop),
     deliveries.JOB: Kind(
         _companion_of(delivery_rows.c.id),

@@ -18,6 +18,9 @@ _TITLES: Words = {
     "empty_trash": ("Emptying the trash", "清理回收站"),
     "undo_import": ("Tidying up after an import", "整理导入的内容"),
     "erase_uploads": ("Erasing unsent pictures", "清理没发出的图片"),
+    "reschedule_reminders": ("Setting reminders anew", "重新安排提醒"),
+    "undo_import": ("Importing, or undoing an import", "导入或撤销导入"),
+    "merge_export": ("Importing an export", "导入备份"),
     "other": ("Housekeeping", "日常整理"),
 }
 
@@ -58,7 +61,7 @@ _STEP_OF = {
     **dict.fromkeys(("_start_call", "_count_call"), "asking"),
     **dict.fromkeys(("move", "record"), "asking_again"),
     **dict.fromkeys(("add_bubbles", "discard"), "writing"),
-    **dict.fromkeys(("_end_call", "_commit", "store_vectors"), "saving"),
+    **dict.fromkeys(("_end_call", "_commit", "store_vectors", "_merge_a_share"), "saving"),
     **dict.fromkeys(("_start_sending", "_end_sending"), "sending"),
     **dict.fromkeys(("_erase_a_share", "_undo_a_share"), "erasing"),
 }
