@@ -86,7 +86,8 @@ class Tab:
         self.scroller = page.locator(".scroller")
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name)
+        # "Back" is also the start of "Background work".
+        return self.page.get_by_role("button", name=name, exact=name == "Back")
 
     def press(self, name):
         self.button(name).click()

@@ -99,7 +99,7 @@ def test_the_worker_shows_a_push_and_a_click_opens_its_chat(notified, server, se
     [worker] = notified.context.service_workers
     assert worker.evaluate(CLICK, True) == "focused"
     expect(tab.bubble("到家了吗？")).to_be_visible()
-    tab.page.get_by_role("button", name="Back").click()
+    tab.press("Back")
     deliver(json.dumps(push.fields | {"path": "/chat/default"}))
     eventually(lambda: tab.page.evaluate(SHOWN))
     assert worker.evaluate(CLICK, False) == "/#/chat/default"
