@@ -64,10 +64,10 @@ def test_it_waits_for_a_reply_under_way_but_not_for_long(phone, model, reminders
     model.will_say("One\n\nand", PAUSE, " two")
     model.will_say("Tea time")
     model.will_say("Three\n\nand", PAUSE, " four")
-    reminders.add("tea", "2027-03-10T14:10:03")
+    reminders.add("tea", "2027-03-10T14:15:00")
     phone.send("count")
     eventually(lambda: "One" in phone.texts)
-    reminders.go_to("14:10:04")
+    reminders.go_to("14:15:01")
     model.resume()
     eventually(lambda: phone.texts == ["count", "One", "and two", "Tea time"])
 

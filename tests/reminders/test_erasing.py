@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.phone import eventually
+from tests.support.phone import eventually, lines
 from tests.support.scripted_model import PAUSE
 
 sqlite_alone = pytest.mark.parametrize("database_url", [None])
@@ -40,6 +40,18 @@ def test_erasing_or_editing_a_source_erases_its_reminder_and_card(phone, model, 
     assert (gone["messages"], gone["reminders"], going["reminders"]) == (2, 2, 2)
     assert [each["text"] for each in reminders.cards] == ["feed the cat"]
     assert reminders.waiting == ["03-10T18:00 feed the cat"]
+
+
+@sqlite_alone
+def test_undoing_an_import_erases_a_reminder_that_took_its_words(phone, model, reminders):
+    batch = phone.archive(lines(["My axolotl needs fresh water"]))["batch"]
+    model.will_say("OK [[remind: 2027-03-10 17:00 | fresh water for the axolotl]]")
+    phone.chat("Could you see to it that I think of it later?")
+    assert len(reminders.waiting) == 1
+
+    phone.http.delete(f"/api/imports/{batch}").raise_for_status()
+
+    assert eventually(lambda: reminders.waiting == reminders.cards == [])
 
 
 @sqlite_alone

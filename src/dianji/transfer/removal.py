@@ -13,6 +13,7 @@ from dianji.erasure import erasing, leaving, shares
 from dianji.erasure.selecting import Picked
 from dianji.index import staging
 from dianji.memory.tables import sources, things
+from dianji.reminders import removing as removing_reminders
 from dianji.transfer.tables import parts
 
 MESSAGES_AT_ONCE = 300
@@ -58,6 +59,7 @@ def _remove_share(db: Db, companion: Companion, batch: Found, part: Found) -> in
     ).all()
     seqs = [seq for seq, *whose in rows if whose == [companion.id, batch.id]]
     staging.remove(db, companion.id, batch.number, seqs)
+    removing_reminders.with_messages(db, seqs)
     db.execute(delete(messages).where(messages.c.seq.in_(seqs)))
     scrub_afterwards(db)
     return rows[-1].seq if rows else None
