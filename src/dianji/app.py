@@ -75,6 +75,9 @@ from dianji.transfer import routes as transfer_routes
 from dianji.transfer import undoing
 from dianji.transfer.cards import routes as card_routes
 from dianji.transfer.door.lobby import Lobby
+from dianji.transfer.export import routes as export_routes
+from dianji.transfer.export.back import merging
+from dianji.transfer.export.deliveries import Deliveries
 from dianji.welcome import routes as welcome_routes
 from dianji.welcome.lan import Lan
 
@@ -92,6 +95,7 @@ ROUTERS = (
     check_in_routes.router,
     index_routes.router,
     transfer_routes.router,
+    export_routes.router,
     companion_routes.router,
     lore_routes.router,
     card_routes.router,
@@ -154,6 +158,7 @@ def build_app(
     worker.handle(RESCHEDULE_JOB, settling.reschedule)
     worker.handle(trash.JOB, Emptying(indexes).run)
     worker.handle(undoing.JOB, undoing.Undoing(settings).run)
+    worker.handle(merging.JOB, merging.resume)
     worker.handle(uploads.JOB, uploads.erase_unused)
     courier = Courier(settings, database, vault, guard, lambda: lan.url)
     worker.handle(replies.PUSH_JOB, deliveries.share_out)
@@ -180,7 +185,7 @@ def build_app(
 
     http = _routes(lifespan=lifespan)
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
-    provide(http, lobby)
+    provide(http, lobby, Deliveries())
     provide(http, choices, downloads, trials, indexes, recaller, asking)
     # The last one added is the first that a request meets.
     http.add_middleware(JsonLimits, streamed=STREAMED)

@@ -30,6 +30,13 @@ class Api:
         given = {name: value for name, value in query.items() if value is not None}
         return _answer(self.http.get(path, params=given))
 
+    def download(self, path: str, **query: Any) -> Iterator[bytes]:
+        with self.http.stream("GET", path, params=query) as response:
+            if response.is_error:
+                response.read()
+                _answer(response)
+            yield from response.iter_bytes()
+
     def post(self, path: str, **body: object) -> Any:
         return _answer(self.http.post(path, json=body))
 

@@ -3,7 +3,7 @@
 import gc
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -105,6 +105,21 @@ def imports(
     from dianji.cli import bringing
 
     bringing.past(undo, yes=yes, as_json=as_json)
+
+
+@app.command()
+def export(
+    file: Path,
+    companion: Annotated[str | None, typer.Option(metavar="SLUG", help="Only this chat.")] = None,
+    format: Annotated[
+        Literal["markdown", "sillytavern"] | None, typer.Option(help="Of one chat.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+) -> None:
+    """Write everything to FILE as a zip, or one chat for another program."""
+    from dianji.cli import exporting
+
+    exporting.export(file, companion, format, force=force)
 
 
 @token.command("create")

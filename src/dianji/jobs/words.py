@@ -19,7 +19,7 @@ _TITLES: Words = {
     "undo_import": ("Tidying up after an import", "整理导入的内容"),
     "erase_uploads": ("Erasing unsent pictures", "清理没发出的图片"),
     "reschedule_reminders": ("Setting reminders anew", "重新安排提醒"),
-    "merge_export": ("Importing an export", "导入备份"),
+    "merge_export": ("Finishing an import", "完成导入"),
     "other": ("Housekeeping", "日常整理"),
 }
 

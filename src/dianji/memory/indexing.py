@@ -16,17 +16,21 @@ from dianji.memory.things import Thing
 from dianji.recall.thing_words import thing_digest
 
 
-def add(db: Db, companion: Companion, thing: Thing) -> None:
+def add(db: Db, companion: Companion, *new: Thing) -> None:
+    kept = highlighted(db, new)
+    store.add(db, companion, "thing", [_entry(companion, each, kept) for each in new])
+
+
+def _entry(companion: Companion, thing: Thing, kept: Mapping[int, Message]) -> store.Entry:
     said_on = thing.said_at.astimezone(ZoneInfo(companion.time_zone)).date()
-    text = _findable(thing, highlighted(db, [thing]))
+    text = _findable(thing, kept)
     is_companions = thing.kind == "fact" and thing.content.keys.subject == "companion"
-    entry = store.Entry(
+    return store.Entry(
         thing.seq,
         to_microseconds(thing.at),
         not is_companions,
         thing_digest(text, thing.content.cues, companion.term_key, said_on),
     )
-    store.add(db, companion, "thing", [entry])
 
 
 def remove(db: Db, companion: Companion, seqs: Sequence[int]) -> None:

@@ -85,7 +85,7 @@ def add(
     state = State(status, add_version(db, seq, origin.author, content), confirmed)
     action = "propose" if origin.doubt else action
     _log(db, companion, seq, action, origin.author, state._replace(status="rejected"), state)
-    _use_version(db, companion, seq, kind, state.version, content)
+    use_version(db, companion, seq, kind, state.version, content)
     settling.settle(db, companion, [seq])
     thing = things.get(db, seq)
     indexing.add(db, companion, thing)
@@ -118,7 +118,7 @@ def put(db: Db, companion: Companion, thing: Thing, state: State) -> Thing:
     mark(db, thing, status=state.status, confirmed=state.confirmed)
     if is_reworded := state.version != thing.version:
         _, content = things.wordings(db, [state.version])[state.version]
-        _use_version(db, companion, thing.seq, thing.kind, state.version, content)
+        use_version(db, companion, thing.seq, thing.kind, state.version, content)
     left = [thing.content.keys.line] if thing.kind == "fact" else []
     settling.settle(db, companion, [thing.seq], left_lines=left)
     thing = things.get(db, thing.seq)
@@ -148,7 +148,7 @@ def _key(kind: Kind, content: Content) -> str:
     return bare(fold(content.text)) or content.text
 
 
-def _use_version(
+def use_version(
     db: Db, companion: Companion, seq: int, kind: Kind, version: int, content: Content
 ) -> None:
     columns = {"version": version, "bucket": lines.bucket(companion, _key(kind, content))}

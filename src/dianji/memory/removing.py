@@ -7,10 +7,11 @@ from sqlalchemy import delete, select, update
 
 from dianji.chat import rewriting
 from dianji.companions.companions import Companion
+from dianji.core import tombstones
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.memory import indexing, keeping, lines, settling, things, time_line
-from dianji.memory.tables import sources, spent
+from dianji.memory.tables import sources, spent, thing_tombstones
 from dianji.memory.tables import things as rows
 from dianji.memory.things import Thing
 
@@ -40,6 +41,7 @@ def erase(db: Db, companion: Companion, seqs: Iterable[int]) -> set[int]:
     theirs = select(sources.c.message_seq).where(sources.c.thing_seq.in_(extracted)).distinct()
     db.execute(db.upsert(spent).from_select(["message_seq"], theirs).on_conflict_do_nothing())
     indexing.remove(db, companion, list(going))
+    tombstones.leave(db, thing_tombstones, rows, rows.c.seq.in_(going))
     db.execute(delete(rows).where(rows.c.seq.in_(going)))
     settling.settle(db, companion, (), left_lines=keys)
     _tell_bubbles(db, companion, going.values())

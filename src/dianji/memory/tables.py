@@ -2,6 +2,7 @@ from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, String
 
 from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
 from dianji.core.erasable import erasable
+from dianji.core.tombstones import tombstones_of
 
 things = Table(
     "things",
@@ -99,6 +100,9 @@ changes = Table(
 spent = Table(
     "spent_messages", metadata, belongs_to("message_seq", "messages.seq", primary_key=True)
 )
+
+# All that is left of an erased thing. It keeps an export from bringing it back.
+thing_tombstones = tombstones_of("thing_tombstones")
 
 # Core memory as it was last written into a prompt, by each fact's seq.
 cores = Table(

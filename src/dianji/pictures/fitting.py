@@ -1,11 +1,13 @@
 """Makes from a file what is kept of it: a picture, a square of one, or a sticker."""
 
+from dataclasses import astuple, replace
 from io import BytesIO
 from typing import Any
 
 from PIL import Image
 
 from dianji.core.errors import Invalid
+from dianji.pictures.containers import is_bare
 from dianji.pictures.decoding import opened
 from dianji.pictures.encoded import Encoded
 from dianji.pictures.pixels import Size, bare, scaled
@@ -72,6 +74,17 @@ def sticker(content: bytes) -> Encoded:
     small = _fit(first.size, STICKER_THUMBNAIL_SIDE)
     thumbnail = _still_webp(scaled(first, small)) if rest or small != first.size else None
     return Encoded("image/webp", *first.size, full, thumbnail)
+
+
+def again(content: bytes, is_sticker: bool) -> Encoded:
+    """What is already as we keep it keeps its bytes: each encoding would blur it a little more."""
+    fitted = sticker(content) if is_sticker else picture(content)
+    with opened(content) as source:
+        is_alike = (f"image/{source.format}".lower(), *source.size) == astuple(fitted)[:3]
+    is_small = is_sticker or len(content) <= MOST_BYTES
+    return (
+        replace(fitted, content=content) if is_alike and is_small and is_bare(content) else fitted
+    )
 
 
 def _frames(source: Image.Image) -> tuple[list[Image.Image], list[float]]:

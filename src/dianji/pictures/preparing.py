@@ -43,6 +43,11 @@ def portrait(content: bytes, side: int) -> Encoded:
     return _turns.submit(_fit, "portrait", content, side).result()
 
 
+def again(content: bytes, *, is_sticker: bool) -> Encoded:
+    """Of a file that has been kept before. Call it in a thread."""
+    return _turns.submit(_fit, "again", content, is_sticker).result()
+
+
 async def _in_turn(work: Callable[[], Encoded]) -> Encoded:
     return await asyncio.wrap_future(_turns.submit(work))
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
-from dianji.core import events
+from dianji.core import events, tombstones
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.core.errors import Conflict, Invalid, NotFound, Problem
 from dianji.pictures import pictures, sticker_names
 from dianji.pictures.encoded import Encoded
 from dianji.pictures.pictures import Purpose
-from dianji.pictures.tables import names, namings, stickers
+from dianji.pictures.tables import names, namings, sticker_tombstones, stickers
 from dianji.pictures.tables import pictures as picture_rows
 
 MOST = 300
@@ -57,8 +57,14 @@ def check_room(db: Db, account_id: int) -> None:
 
 
 def add(db: Db, account_id: int, encoded: Encoded, name: str) -> Sticker:
-    """It comes last. A name that is taken gets a number."""
     check_room(db, account_id)
+    number, picture = pictures.add(db, account_id, encoded, Purpose.STICKER)
+    name = list_last(db, account_id, number, name)
+    return Sticker(number, picture.id, name, picture.width, picture.height)
+
+
+def list_last(db: Db, account_id: int, number: int, name: str) -> str:
+    """Of a stored picture. Answers its name: one that is taken gets a number."""
     name = sticker_names.cleaned(name)
     taken = [each.name for each in of_account(db, account_id)]
     name = sticker_names.free(name if sticker_names.key(name) else UNNAMED, taken)
@@ -67,11 +73,10 @@ def add(db: Db, account_id: int, encoded: Encoded, name: str) -> Sticker:
         .join_from(stickers, picture_rows)
         .where(_own(account_id))
     )
-    number, picture = pictures.add(db, account_id, encoded, Purpose.STICKER)
     db.execute(insert(stickers).values(number=number, position=(last or 0) + 1))
     _write_name(db, number, name)
     _tell(db, account_id)
-    return Sticker(number, picture.id, name, picture.width, picture.height)
+    return name
 
 
 def rename(db: Db, account_id: int, id: str, name: str) -> Sticker:
@@ -89,7 +94,9 @@ def rename(db: Db, account_id: int, id: str, name: str) -> Sticker:
 
 
 def erase(db: Db, account_id: int, id: str) -> None:
-    pictures.erase_some(db, picture_rows.c.number == _get(db, account_id, id).number)
+    this = picture_rows.c.number == _get(db, account_id, id).number
+    tombstones.leave(db, sticker_tombstones, picture_rows, this)
+    pictures.erase_some(db, this)
     _tell(db, account_id)
 
 

@@ -2,6 +2,7 @@ from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, String, 
 
 from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
 from dianji.core.erasable import erasable
+from dianji.core.tombstones import tombstones_of
 
 pictures = Table(
     "pictures",
@@ -39,3 +40,6 @@ namings = Table(
     sqlite_autoincrement=True,
 )
 names = erasable("sticker_names", namings.c.number, ChatText)
+
+# All that is left of an erased sticker. It keeps an export from bringing it back.
+sticker_tombstones = tombstones_of("sticker_tombstones", "account_id", "accounts.id")

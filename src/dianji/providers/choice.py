@@ -16,7 +16,7 @@ from dianji.providers import proxy, traits
 from dianji.providers.endpoints import Endpoint
 from dianji.providers.guard import Reach
 from dianji.providers.presets import PRESETS, preset_for
-from dianji.providers.schemas import ModelView, OwnModel, Sees, Source
+from dianji.providers.schemas import ImportedModel, ModelView, OwnModel, Sees, Source
 from dianji.providers.tables import companion_models, models
 
 Stored = Row[*tuple[Any, ...]]
@@ -90,11 +90,13 @@ class Choices:
             shown = {"name": self._settings.model_name}
         if remote := self.remote(db, account, companion_id):
             shown["blind"] = traits.read(db, account.id, remote.fingerprint).blind
-        follows = companion_id is not None and not _stored(db, account.id, companion_id)
+        own = _stored(db, account.id, companion_id)
+        follows = companion_id is not None and (not own or own.waits)
         return ModelView(
             source="account" if follows else source,
             account_source=self.source(db, account.id),
             server_has_model=bool(self._settings.model_url),
+            imported=ImportedModel.model_validate(own) if own and own.waits else None,
             **shown,
         )
 
@@ -151,8 +153,8 @@ def _stored(db: Db, account_id: int, companion_id: int | None) -> Stored | None:
 
 
 def _in_force(db: Db, account_id: int, companion_id: int | None) -> Stored | None:
-    own = None if companion_id is None else _stored(db, account_id, companion_id)
-    return own or _stored(db, account_id, None)
+    chosen = (_stored(db, account_id, each) for each in dict.fromkeys([companion_id, None]))
+    return next((each for each in chosen if each and not each.waits), None)
 
 
 def _place(account_id: int, companion_id: int | None) -> tuple[Column[Any], int]:
@@ -163,6 +165,7 @@ def _place(account_id: int, companion_id: int | None) -> tuple[Column[Any], int]
 
 def _put(db: Db, account_id: int, companion_id: int | None, **values: object) -> None:
     column, owner = _place(account_id, companion_id)
+    values["waits"] = False
     db.execute(
         db.upsert(column.table)
         .values({column.name: owner, **values})

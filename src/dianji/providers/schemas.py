@@ -45,6 +45,15 @@ class OwnModel(Provider):
     sees: Sees = Field("auto", description="With `auto`, it gets pictures until it says it cannot.")
 
 
+class ImportedModel(View):
+    preset: str
+    url: str
+    name: str
+    budget: int | None
+    temperature: float | None
+    sees: Sees
+
+
 class ModelView(View):
     """A companion with no model of its own shows the account's, with the source `account`."""
 
@@ -59,6 +68,7 @@ class ModelView(View):
     temperature: float | None = None
     sees: Sees = "auto"
     blind: bool = Field(False, description="It has said that it cannot see. Saving forgets this.")
+    imported: ImportedModel | None = Field(None, description="From an export; unused until saved.")
 
 
 class OtherUrlView(View):

@@ -15,6 +15,8 @@ def _model_columns() -> list[Column[Any]]:
         Column("budget", Integer),
         Column("temperature", Float),
         Column("sees", String, nullable=False, server_default="auto"),
+        # It came with an export, and answers only once its user has saved it.
+        Column("waits", Boolean, nullable=False, server_default=false()),
     ]
 
 

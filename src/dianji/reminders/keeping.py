@@ -46,7 +46,7 @@ def put(
     seq = db.execute(added.returning(rows.c.seq)).scalar_one()
     plan = _add_plan(db, seq, timing, origin, cancels=False)
     db.execute(update(rows).where(rows.c.seq == seq).values(plan=plan))
-    _write(db, seq, text)
+    write(db, seq, text)
     return settling.settle(db, *reminders.by_seq(db, [seq]))
 
 
@@ -68,7 +68,7 @@ def reword(db: Db, reminder: Reminder, text: str) -> None:
     db.execute(delete(editions).where(editions.c.reminder_seq == reminder.seq))
     scrub_afterwards(db)
     if text:
-        _write(db, reminder.seq, text)
+        write(db, reminder.seq, text)
 
 
 def check_ahead(db: Db, at: datetime) -> None:
@@ -92,6 +92,6 @@ def _add_plan(db: Db, seq: int, timing: Timing, origin: Origin, *, cancels: bool
     return plan
 
 
-def _write(db: Db, seq: int, text: str) -> None:
+def write(db: Db, seq: int, text: str) -> None:
     edition = insert(editions).values(reminder_seq=seq).returning(editions.c.number)
     db.execute(insert(texts).values(id=db.scalar(edition), content=text))

@@ -5,13 +5,13 @@ from collections.abc import Collection
 from sqlalchemy import delete, select
 
 from dianji.chat.tables import messages
-from dianji.core import events, jobs
+from dianji.core import events, jobs, tombstones
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.recall.terms import fold
 from dianji.reminders import cards, reminders, settling
 from dianji.reminders.reminders import Reminder
-from dianji.reminders.tables import plans, sources
+from dianji.reminders.tables import plans, reminder_tombstones, sources
 from dianji.reminders.tables import reminders as rows
 
 
@@ -49,6 +49,7 @@ def erase(db: Db, seqs: Collection[int]) -> None:
     if not (going := reminders.by_seq(db, seqs)):
         return
     cards.remove(db, seqs)
+    tombstones.leave(db, reminder_tombstones, rows, rows.c.seq.in_(seqs))
     db.execute(delete(rows).where(rows.c.seq.in_(seqs)))
     scrub_afterwards(db)
     for each in going:

@@ -2,6 +2,7 @@ from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, String, Table, 
 
 from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
 from dianji.core.erasable import erasable
+from dianji.core.tombstones import tombstones_of
 
 reminders = Table(
     "reminders",
@@ -59,3 +60,6 @@ showings = Table(
     belongs_to("reminder_seq", "reminders.seq", index=True),
     Column("late_for", Moment),
 )
+
+# All that is left of an erased reminder. It keeps an export from bringing it back.
+reminder_tombstones = tombstones_of("reminder_tombstones")

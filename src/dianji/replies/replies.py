@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, false, insert, select, update
 
 from dianji.accounts import calls
 from dianji.accounts.tables import push_channels
@@ -64,6 +64,7 @@ _UPDATE = update(replies).where(_THIS)
 _LAST_TWO = (
     select(*_COLUMNS)
     .where(replies.c.companion_id == bindparam("companion"), ~replies.c.writes_first)
+    .where(replies.c.merged == false())
     .order_by(replies.c.id.desc())
     .limit(2)
 )

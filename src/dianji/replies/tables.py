@@ -26,7 +26,10 @@ replies = Table(
     Column("cached_tokens", BigInteger),
     Column("earlier", JSON),  # the four above for each earlier version, by its number
     Column("writes_first", Boolean, nullable=False, server_default=false()),
+    # It joined this chat from an export, and so is never its latest, whatever its id.
+    Column("merged", Boolean, nullable=False, server_default=false()),
     Index(None, "companion_id", "id"),
+    Index(None, "companion_id", "merged", "id"),
     sqlite_autoincrement=True,
 )
 

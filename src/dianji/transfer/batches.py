@@ -50,6 +50,8 @@ class Batch:
         self._order = order
         self._pace = Pace(order.database)
         self._parts: dict[int, _Part] = {}
+        # Called last in the transaction that makes the batch whole.
+        self.at_last: Callable[[Db], None] = lambda db: None
 
     @property
     def is_empty(self) -> bool:
@@ -162,6 +164,7 @@ class Batch:
                 whole = update(batches).where(this).values(state="whole")
                 db.execute(delete(batches).where(this) if self.is_empty else whole)
                 undoing.all_is_well(db, order.account.id)
+                self.at_last(db)
 
     def _between(self, db: Db, fraction: float) -> None:
         self._order.progress("indexing", fraction)

@@ -1,13 +1,18 @@
 """The kinds of file that can be imported."""
 
 from dianji.transfer.cards import importing as card_importing
+from dianji.transfer.export.back import importer as export_importing
 from dianji.transfer.files import foreign
 from dianji.transfer.files.upload import Upload
 from dianji.transfer.history import importing as chat_importing
 from dianji.transfer.importer import Importer, Recogniser
 
 # The first that knows a file takes it. An export holds JSON Lines, so it goes before chats.
-RECOGNISERS: list[Recogniser] = [card_importing.recognise, chat_importing.recognise]
+RECOGNISERS: list[Recogniser] = [
+    export_importing.recognise,
+    card_importing.recognise,
+    chat_importing.recognise,
+]
 
 
 def importer_for(upload: Upload) -> Importer:

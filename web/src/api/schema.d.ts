@@ -1274,6 +1274,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Everything
+         * @description All of the account as a zip, without keys or tokens.
+         */
+        get: operations["export_everything_api_export_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Chat
+         * @description The chat as it is shown.
+         */
+        get: operations["export_chat_api_companions__slug__export_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/export/deliveries/{ticket}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Delivery */
+        get: operations["read_delivery_api_export_deliveries__ticket__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions": {
         parameters: {
             query?: never;
@@ -2704,6 +2761,16 @@ export interface components {
             decision: "add" | "update" | "delete" | "none";
             fact: components["schemas"]["FactView"];
         };
+        /** DeliveryView */
+        DeliveryView: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "sending" | "sent" | "cut_off";
+            /** Bytes */
+            bytes: number;
+        };
         /** DiaryView */
         DiaryView: {
             /** Id */
@@ -3267,6 +3334,24 @@ export interface components {
              */
             creator_notes: string;
         };
+        /** ImportedModel */
+        ImportedModel: {
+            /** Preset */
+            preset: string;
+            /** Url */
+            url: string;
+            /** Name */
+            name: string;
+            /** Budget */
+            budget: number | null;
+            /** Temperature */
+            temperature: number | null;
+            /**
+             * Sees
+             * @enum {string}
+             */
+            sees: "auto" | "yes" | "no";
+        };
         /** IndexState */
         IndexState: {
             /** Messages */
@@ -3755,6 +3840,8 @@ export interface components {
              * @default false
              */
             blind: boolean;
+            /** @description From an export; unused until saved. */
+            imported: components["schemas"]["ImportedModel"] | null;
         };
         /** NewChannel */
         NewChannel: {
@@ -8484,6 +8571,105 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_everything_api_export_get: {
+        parameters: {
+            query?: {
+                /** @description Choose one, to ask how far it is. */
+                ticket?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_chat_api_companions__slug__export_get: {
+        parameters: {
+            query?: {
+                format?: "markdown" | "sillytavern";
+                /** @description Choose one, to ask how far it is. */
+                ticket?: string | null;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": unknown;
+                    "application/jsonl": unknown;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_delivery_api_export_deliveries__ticket__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryView"];
+                };
             };
             /** @description Problem details */
             default: {

@@ -39,6 +39,7 @@ const en = {
     conversations: "Conversations",
     companions: "Companions",
     things: "Memories",
+    pictures: "Pictures",
     stickers: "Stickers",
     reminders: "Reminders",
     greetings: "Greetings",
@@ -95,8 +96,6 @@ const en = {
   undoTitle: "Undo this import?",
   undoText:
     "Its messages go, with whatever was remembered from them. Everything else stays, and you can import the file again.",
-  undoExport:
-    "The companions that it brought go. One that you have talked to since is moved to the trash.",
   undone: "The import is undone",
   instead: {
     proxy_limit: "The file is larger than the proxy in front of Dianji allows.",
@@ -138,6 +137,7 @@ const zh: typeof en = {
     conversations: "对话",
     companions: "伙伴",
     things: "记忆",
+    pictures: "图片",
     stickers: "表情包",
     reminders: "提醒",
     greetings: "开场白",
@@ -193,7 +193,6 @@ const zh: typeof en = {
   undoTitle: "撤销这次导入？",
   undoText:
     "这次导入的消息，以及从中记住的事，都会被移除。其他内容不受影响，文件以后还可以再导入。",
-  undoExport: "这次导入带来的伙伴会被移除。导入后聊过天的，会移到回收站。",
   undone: "已撤销导入",
   instead: {
     proxy_limit: "文件超过了惦记前面的代理服务器允许的大小。",
@@ -208,6 +207,16 @@ export const GISTS: ByCode = {
   bad_file: "文件有问题，没有导入。",
   no_card: "图片里没有角色数据。经聊天软件转发或截图都会丢失数据，请下载原始文件。",
   bad_archive: "文件有问题，没有导入。",
+  bad_export: "导出文件不完整或有错误，没有导入。",
+  newer_export: "这个文件来自更新版本的惦记，请先升级。",
+  changed_meanwhile: "导入期间这位伙伴有了变化，请再试一次。",
+  slug_in_trash: "有伙伴和回收站里的重名，没有导入。",
+  bad_pictures: "有些图片读不出来，没有导入。",
+  too_many_stickers: "表情包放不下了。",
+  persona_kept: "这里已有的名字和人设保持不变。",
+  texts_kept: "有些消息和这里的不一样，以这里的为准。",
+  reminders_missed: "已经过期的提醒不会补发。",
+  model_waits: "导出文件不含密钥。请到设置 → 模型里核对并保存。",
   no_messages: "文件里没有带文字的消息。",
   too_large: "文件太大了。",
   disk: "服务器存不下这个文件。",

@@ -83,6 +83,13 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_salts_account_id"), "salts", ["account_id"])
     op.create_table(
+        "sticker_tombstones",
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account_id", "id"),
+    )
+    op.create_table(
         "batch_parts",
         sa.Column("batch", Id, nullable=False),
         sa.Column("companion_id", Id, nullable=False),
@@ -157,6 +164,13 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "merges",
+        sa.Column("companion_id", Id, autoincrement=False, nullable=False),
+        sa.Column("joins", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id"),
+    )
+    op.create_table(
         "push_channels",
         sa.Column("id", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -176,6 +190,13 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_push_channels_account_id"), "push_channels", ["account_id"])
+    op.create_table(
+        "reminder_tombstones",
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id", "id"),
+    )
     op.create_table(
         "reminders",
         sa.Column("seq", Id, nullable=False),
@@ -199,6 +220,13 @@ def upgrade() -> None:
         op.f("ix_reminders_companion_id_state_at_seq"),
         "reminders",
         ["companion_id", "state", "at", "seq"],
+    )
+    op.create_table(
+        "thing_tombstones",
+        sa.Column("companion_id", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("companion_id", "id"),
     )
     op.create_table(
         "index_stages",
@@ -279,13 +307,26 @@ def upgrade() -> None:
     op.create_index(op.f("ix_reminder_sources_message_seq"), "reminder_sources", ["message_seq"])
     op.add_column("accounts", sa.Column("hushed_until", sa.BigInteger(), nullable=True))
     op.add_column(
+        "companion_models",
+        sa.Column("waits", sa.Boolean(), server_default=sa.false(), nullable=False),
+    )
+    op.add_column(
         "indexes", sa.Column("shown", sa.BigInteger(), server_default="0", nullable=False)
     )
     op.drop_index(op.f("ix_jobs_due_at"), table_name="jobs")
     op.create_index(op.f("ix_jobs_kind_due_at"), "jobs", ["kind", "due_at"])
     op.add_column(
+        "models", sa.Column("waits", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.add_column(
         "replies",
         sa.Column("writes_first", sa.Boolean(), server_default=sa.false(), nullable=False),
+    )
+    op.add_column(
+        "replies", sa.Column("merged", sa.Boolean(), server_default=sa.false(), nullable=False)
+    )
+    op.create_index(
+        op.f("ix_replies_companion_id_merged_id"), "replies", ["companion_id", "merged", "id"]
     )
     erase_with("cards", "number", "card_words")
     erase_with("lore_editions", "number", "lore_words")

@@ -59,13 +59,13 @@ def decode(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
     yield line_ends.decode("\ufffd" if cut_in_a_character else "", final=True)
 
 
-def split_lines(chunks: Iterable[str]) -> Iterator[str]:
+def split_lines(chunks: Iterable[str], longest: int = LINE_CHARACTERS) -> Iterator[str]:
     """Unlike `str.splitlines`, this leaves U+2028 and U+0085 inside their messages."""
     rest, count = "", 0
     for chunk in chunks:
         lines = (rest + chunk).split("\n")
-        if len(lines[0]) > LINE_CHARACTERS:
-            detail = f"Line {count + 1} is longer than {LINE_CHARACTERS:,} characters."
+        if len(lines[0]) > longest:
+            detail = f"Line {count + 1} is longer than {longest:,} characters."
             raise TooLarge("too_large", detail)
         rest = lines.pop()
         count += len(lines)

@@ -11,6 +11,7 @@ from dianji.core.errors import Problem, TooLarge
 from dianji.core.settings import Settings
 from dianji.transfer.files import json_stream, text, zips
 from dianji.transfer.files.errors import BadFile
+from dianji.transfer.files.text import LINE_CHARACTERS
 
 CHUNK_BYTES = 512 * 1024
 UNPACKED_BYTES: int = Settings.model_fields["unpacked_bytes"].default
@@ -68,9 +69,9 @@ class File:
             raise BadFile(text.NOT_TEXT)
         return text.decode(self.chunks(), self.encoding)
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, longest: int = LINE_CHARACTERS) -> Iterator[str]:
         """Without their line ends."""
-        return text.split_lines(self.text())
+        return text.split_lines(self.text(), longest)
 
     def json(self, limit: int = WHOLE_BYTES) -> Any:
         """All of it at once, with no lone surrogate in any string."""

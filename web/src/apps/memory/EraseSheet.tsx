@@ -16,11 +16,14 @@ interface Props {
   onClose: () => void;
   /** Stands for the choices among the children: when it changes, the preview is made again. */
   choice?: string;
+  /** Something has to finish before it can be erased. */
+  waits?: boolean;
   children?: ComponentChildren;
 }
 
 /** The one door to an erasure: nothing can be erased before what goes with it has been shown. */
-export function EraseSheet({ title, preview, erase, onClose, choice = "", children }: Props) {
+export function EraseSheet(props: Props) {
+  const { title, preview, erase, onClose, choice = "", waits, children } = props;
   const text = thingText();
   const [shown, setShown] = useState<string>();
   const erasing = useAction(async () => {
@@ -42,7 +45,12 @@ export function EraseSheet({ title, preview, erase, onClose, choice = "", childr
         <ProblemNotice problem={erasing.problem} />
         <div class="buttons">
           <Button onClick={onClose}>{text.cancel}</Button>
-          <Button danger busy={erasing.busy} disabled={shown !== choice} onClick={erasing.run}>
+          <Button
+            danger
+            busy={erasing.busy}
+            disabled={shown !== choice || waits}
+            onClick={erasing.run}
+          >
             {text.erase}
           </Button>
         </div>

@@ -5,6 +5,8 @@ import { replace } from "../../shell/route";
 import type { SignedIn } from "../../shell/signedIn";
 import { toast } from "../../ui/Toast";
 import { EraseSheet } from "../memory/EraseSheet";
+import { EVERYTHING, isSending } from "./export/downloads";
+import { ExportFirst } from "./export/Exports";
 
 interface Props {
   signedIn: SignedIn;
@@ -29,9 +31,11 @@ export function EraseCompanion({ signedIn, companion, thenGo, onClose }: Props) 
       choice={String(changesOf(slug).value)}
       preview={() => deleteCompanion(slug, { erase: true, dry_run: true })}
       erase={erase}
+      waits={isSending(EVERYTHING)}
       onClose={onClose}
     >
       <p>{text.personaGoes}</p>
+      <ExportFirst />
     </EraseSheet>
   );
 }

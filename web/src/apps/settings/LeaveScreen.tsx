@@ -13,6 +13,8 @@ import { ProblemNotice } from "../../ui/Notice";
 import { Sheet } from "../../ui/Sheet";
 import { useAction } from "../../ui/useAction";
 import { EraseSheet } from "../memory/EraseSheet";
+import { EVERYTHING, isSending } from "./export/downloads";
+import { ExportFirst } from "./export/Exports";
 import { TrashOrErase } from "./TrashOrErase";
 
 const preview = () => answer(api.POST("/api/account/leave", { body: { dry_run: true } }));
@@ -89,9 +91,11 @@ function EraseAccount({ onClose }: { onClose: () => void }) {
       title={text.eraseAccount}
       preview={preview}
       erase={() => leaveWith(password.value, true)}
+      waits={isSending(EVERYTHING)}
       onClose={onClose}
     >
       <p>{text.accountGoes}</p>
+      <ExportFirst />
       <Password value={password} />
     </EraseSheet>
   );

@@ -41,6 +41,7 @@ import type { SignedIn } from "../../shell/signedIn";
 import { ProblemNotice } from "../../ui/Notice";
 import { Row, RowIcon } from "../../ui/Row";
 import { CompanionAvatar } from "./companion/CompanionAvatar";
+import { ExportEverything } from "./export/Exports";
 import { Group } from "./Group";
 import { useModelName } from "./model/useModelName";
 import { PageRow } from "./PageRow";
@@ -118,6 +119,7 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
       </Group>
       <div class="rows compact">
         <PageRow page="jobs" icon={Hourglass} title={jobText().title} />
+        <ExportEverything />
         <PageRow page="trash" icon={Trash2} title={t().companions.trash} />
         <PageRow page="leave" icon={DoorOpen} title={text.leave} />
       </div>

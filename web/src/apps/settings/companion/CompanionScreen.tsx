@@ -12,6 +12,7 @@ import { Button } from "../../../ui/Button";
 import { Form } from "../../../ui/Form";
 import { useAction } from "../../../ui/useAction";
 import { OwnPace } from "../checkIns/Pace";
+import { ChatExports } from "../export/Exports";
 import { useModelName } from "../model/useModelName";
 import { PageRow } from "../PageRow";
 import { AvatarPicker } from "../pictures/AvatarPicker";
@@ -67,6 +68,7 @@ export function CompanionScreen({ signedIn, companion }: Props) {
         />
       </div>
       <Persona signedIn={signedIn} companion={companion} />
+      <ChatExports slug={slug} />
       <div class="rows">
         <PageRow
           page={`index/${slug}`}

@@ -45,12 +45,7 @@ export function Outcome(props: { signedIn: SignedIn; importing: Importing; resul
       </State>
       <Remarks of={{ ...result, notes: [], left_out: {}, counts: {} }} />
       {undoing && batch && (
-        <Undo
-          id={batch}
-          kind={kind}
-          onUndone={() => importing.forget()}
-          onClose={() => setUndoing(false)}
-        />
+        <Undo id={batch} onUndone={() => importing.forget()} onClose={() => setUndoing(false)} />
       )}
     </>
   );

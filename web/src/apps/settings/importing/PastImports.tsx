@@ -46,12 +46,7 @@ export function PastImports({ signedIn }: { signedIn: SignedIn }) {
   );
 }
 
-export function Undo(props: {
-  id: string;
-  kind: PastImport["kind"];
-  onUndone: () => void;
-  onClose: () => void;
-}) {
+export function Undo(props: { id: string; onUndone: () => void; onClose: () => void }) {
   const text = importText();
   async function run(): Promise<void> {
     await undoImport(props.id);
@@ -60,7 +55,7 @@ export function Undo(props: {
   }
   return (
     <Confirm title={text.undoTitle} label={text.undoThis} run={run} onClose={props.onClose}>
-      {props.kind === "export" ? text.undoExport : text.undoText}
+      {text.undoText}
     </Confirm>
   );
 }

@@ -45,7 +45,7 @@ function Choices(props: {
 }) {
   const text = modelText();
   const { calls, model, lender, onChange, onDone } = props;
-  const chosen = useSignal(model.source);
+  const chosen = useSignal(model.imported ? "own" : model.source);
   const sources: Model["source"][] = ["built_in", "own"];
   if (lender) sources.unshift("account");
   else if (model.server_has_model) sources.unshift("server");

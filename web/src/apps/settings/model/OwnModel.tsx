@@ -31,14 +31,15 @@ const numberOrNone = (text: string) => (text.trim() ? Number(text) : undefined);
 export function OwnModel({ calls, model, lender, presets, label, onSaved }: Props) {
   const text = modelText();
   const stored = model.preset ? model : undefined;
-  const presetId = useSignal(stored?.preset ?? presets[0]?.id ?? "");
+  const start = model.imported ?? stored;
+  const presetId = useSignal(start?.preset ?? presets[0]?.id ?? "");
   const preset = presets.find(({ id }) => id === presetId.value);
-  const url = useSignal(stored?.url ?? preset?.url ?? "");
+  const url = useSignal(start?.url ?? preset?.url ?? "");
   const key = useSignal("");
-  const name = useSignal(stored?.name ?? "");
-  const budget = useSignal(String(stored?.budget ?? ""));
-  const temperature = useSignal(String(stored?.temperature ?? ""));
-  const sees = useSignal(stored?.sees ?? "auto");
+  const name = useSignal(start?.name ?? "");
+  const budget = useSignal(String(start?.budget ?? ""));
+  const temperature = useSignal(String(start?.temperature ?? ""));
+  const sees = useSignal(start?.sees ?? "auto");
 
   const connection = () => ({
     preset: presetId.value,
@@ -80,6 +81,7 @@ export function OwnModel({ calls, model, lender, presets, label, onSaved }: Prop
   const restricted = !account.value?.is_admin && (preset?.local || !preset?.url);
   return (
     <Form onSubmit={save.run} onEdit={edited}>
+      {model.imported && <Notice>{text.imported}</Notice>}
       <Select
         label={text.provider}
         hint={restricted ? text.restricted : undefined}

@@ -1,0 +1,83 @@
+"""What becomes of every column in an export. A new table or column must be entered here."""
+
+# The same values are there after an import.
+KEPT = {
+    "accounts": "display_name language time_zone reflects",
+    "salts": "salt",
+    "companions": "slug created_at trashed_at is_sample",
+    "cards": "fingerprint",
+    "lorebooks": "entries",
+    "lore_entries": "id",
+    "messages": "id role kind at version chosen batch conversation trashed_at kept_out edited"
+    " caption",
+    "tombstones": "id",
+    "things": "id kind status doubt confirmed pinned said_at created_at trashed_at cut_at"
+    " expired_at"
+    # These are worked out again, and must come out the same.
+    " importance hidden chosen place at valid_at invalid_at",
+    "thing_versions": "author",
+    "thing_sources": "marked",
+    "thing_changes": "action author at undone",
+    "thing_tombstones": "id",
+    "replies": "version writes_first",
+    "read_marks": "at",
+    "pictures": "id purpose media_type width height created_at",
+    "sticker_tombstones": "id",
+    "looks": "scheme theme wallpaper text_size",
+    "chat_looks": "background",
+    "look_editions": "name",
+    "models": "use_built_in preset url name budget temperature sees",
+    "companion_models": "use_built_in preset url name budget temperature sees",
+    "daily_usage": "day calls unreported_calls input_tokens output_tokens cached_tokens"
+    " rated_tokens",
+    "reminders": "id created_at delivered_at changed_at state at",
+    "reminder_plans": "timing cancels",
+    "reminder_sources": "marked",
+    "reminder_showings": "late_for",
+    "reminder_tombstones": "id",
+    "check_in_paces": "frequency",
+    "quiet_hours": "start end",
+    "batches": "id format kind state created_at",
+    "batch_parts": "is_new added",
+}
+
+# Row numbers, which are written as ids, as an order or as nesting; and words that hold some.
+TRANSLATED = {
+    "messages": "reply_id quotes sticker edition",
+    "things": "version",
+    "thing_changes": "before after",
+    "read_marks": "seq",
+    "stickers": "position",
+    "reminders": "plan",
+    "batch_parts": "after_seq last_seq",
+    **dict.fromkeys(("message_texts", "message_edition_texts", "thing_contents"), "content"),
+    **dict.fromkeys(("companion_words", "card_words", "lorebook_words", "lore_words"), "content"),
+    **dict.fromkeys(("picture_contents", "picture_description_texts", "sticker_names"), "content"),
+    **dict.fromkeys(("look_words", "reminder_texts"), "content"),
+}
+
+# Tables that hold nothing but row numbers, and so are in an export as nesting or as a mark.
+LINKS = """companion_editions lore_editions message_editions picture_descriptions reminder_editions
+    sticker_namings thing_grounds spent_messages reflected_messages"""
+
+# By reason: whole tables, or `table.column`.
+LEFT_OUT = {
+    "a secret, or an address that reaches a device": """accounts.password_hash credentials
+        companions.term_key models.sealed_key companion_models.sealed_key push_channels
+        push_addresses""",
+    "a right on this server, or a way to sign in to it": """accounts.name accounts.sign_in_name
+        accounts.is_admin accounts.created_at accounts.trashed_at""",
+    "the server's, and not an account's": "options",
+    "a count that holds a limit on this server": "calls sign_in_attempts push_trials check_ins",
+    "work under way, which must not start again elsewhere": """jobs events push_deliveries
+        hidden_batches merges reflections messages.awaits_reply accounts.reflects_since
+        accounts.hushed_until check_in_paces.planned_at""",
+    "the record of a call to a model; an imported reply is done": """replies.state replies.asked_at
+        replies.due_at replies.reserved_call replies.answers_up_to replies.after_filter
+        replies.problem_code replies.problem_detail replies.held replies.input_tokens
+        replies.output_tokens replies.cached_tokens replies.earlier""",
+    "set by an import": "replies.merged models.waits companion_models.waits",
+    "made again from the rest": """indexes index_entries index_digests index_embedded index_vectors
+        index_pending index_removals index_stages things.bucket things.subject_bucket
+        things.subject_number picture_thumbnails cores windows model_traits""",
+}
