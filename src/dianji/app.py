@@ -13,6 +13,7 @@ from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from dianji.accounts import routes as account_routes
+from dianji.accounts.accounts import RESCHEDULE_JOB
 from dianji.accounts.gate import PUBLIC, Callers, Gate
 from dianji.agents.launching.launcher import Launcher
 from dianji.agents.relay.calling import Calling
@@ -58,6 +59,7 @@ from dianji.outreach.opening import Opener
 from dianji.outreach.push import deliveries
 from dianji.outreach.push import routes as push_routes
 from dianji.outreach.push.courier import Courier
+from dianji.outreach.reminding import Reminding
 from dianji.pictures import routes as picture_routes
 from dianji.pictures import uploads
 from dianji.providers import local_routes, server_routes
@@ -71,12 +73,20 @@ from dianji.providers.remote import RemoteModels
 from dianji.providers.trials import Trials
 from dianji.reflection import routes as reflection_routes
 from dianji.reflection.reflecting import Reflector
+from dianji.reminders import routes as reminder_routes
+from dianji.reminders import settling
 from dianji.replies import news, replies
 from dianji.replies import routes as reply_routes
 from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.writing import Writer
 from dianji.transcript import routes as transcript_routes
 from dianji.transfer import routes as transfer_routes
+from dianji.transfer import undoing
+from dianji.transfer.cards import routes as card_routes
+from dianji.transfer.door.lobby import Lobby
+from dianji.transfer.export import routes as export_routes
+from dianji.transfer.export.back import merging
+from dianji.transfer.export.deliveries import Deliveries
 from dianji.welcome import routes as welcome_routes
 from dianji.welcome.lan import Lan
 
@@ -91,12 +101,15 @@ ROUTERS = (
     erasure_routes.router,
     page_routes.router,  # before the next, or "trash" would be taken for a page's id
     note_routes.router,
+    reminder_routes.router,
     reflection_routes.router,
     check_in_routes.router,
     index_routes.router,
     transfer_routes.router,
+    export_routes.router,
     companion_routes.router,
     lore_routes.router,
+    card_routes.router,
     account_routes.router,
     welcome_routes.router,
     model_routes.router,
@@ -144,6 +157,7 @@ def build_app(
             "page": page_indexing.texts_to_encode,
         },
     )
+    lobby = Lobby(settings, database, indexes)
     recaller = Recaller(indexes, embedding, Readings(store, downloads.reranker))
 
     choices = Choices(settings, vault)
@@ -155,8 +169,12 @@ def build_app(
     worker.handle(REFLECTION_JOB, Reflector(settings, models, recaller).run)
     opener = Opener(settings, models, recaller)
     worker.handle(CHECK_IN_JOB, Checker(settings, opener).run)
+    worker.handle(settling.JOB, Reminding(opener).run)
+    worker.handle(RESCHEDULE_JOB, settling.reschedule)
     worker.handle(trash.JOB, Emptying(indexes).run)
     worker.handle(INDEX_JOB, page_indexing.run)
+    worker.handle(undoing.JOB, undoing.Undoing(settings).run)
+    worker.handle(merging.JOB, merging.resume)
     worker.handle(uploads.JOB, uploads.erase_unused)
     courier = Courier(settings, database, vault, guard, lambda: lan.url)
     worker.handle(replies.PUSH_JOB, deliveries.share_out)
@@ -168,7 +186,7 @@ def build_app(
         # The default is six threads on two cores, which a few long imports would use up.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
         await asyncio.to_thread(launcher.sweep)
-        background: list[Coroutine[Any, Any, None]] = []
+        background: list[Coroutine[Any, Any, None]] = [lobby.keep_tidy()]
         if works:
             background += [worker.run(), lan.reopen(http, database), keep_scrubbing(database)]
         if works and downloads.encoder:
@@ -178,6 +196,7 @@ def build_app(
                 yield
         finally:
             await relay.aclose()
+            await lobby.aclose()
             await lan.aclose()
             await remote.aclose()
             await asyncio.to_thread(store.close)
@@ -187,6 +206,7 @@ def build_app(
     relay = Relay(Calling(settings, database, models), lambda _: None, http)
     provide(http, launcher, relay)
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
+    provide(http, lobby, Deliveries())
     provide(http, choices, downloads, trials, indexes, recaller, asking, Finder(indexes, embedding))
     # The last one added is the first that a request meets.
     http.add_middleware(JsonLimits, streamed=STREAMED, larger={note_routes.WHOLE_PAGES: PAGE_BYTES})

@@ -99,7 +99,7 @@ def test_the_worker_shows_a_push_and_a_click_opens_its_chat(notified, server, se
     [worker] = notified.context.service_workers
     assert worker.evaluate(CLICK, True) == "focused"
     expect(tab.bubble("到家了吗？")).to_be_visible()
-    tab.page.get_by_role("button", name="Back").click()
+    tab.press("Back")
     deliver(json.dumps(push.fields | {"path": "/chat/default"}))
     eventually(lambda: tab.page.evaluate(SHOWN))
     assert worker.evaluate(CLICK, False) == "/#/chat/default"
@@ -145,6 +145,11 @@ def test_without_https_it_says_so_and_bark_leads_back_to_the_chat(new_device, se
     expect(tab.page).to_have_url(f"{lan}/#/chat/lin")
 
     tab.page.goto(f"{server.url}/#/settings/notifications")
+    tab.page.evaluate(
+        """Object.defineProperty(Notification, "permission", {value: "denied"});
+        dispatchEvent(new Event("focus"))"""
+    )
+    tab.shows("Notifications are blocked")
     tab.page.evaluate("delete window.PushManager; dispatchEvent(new Event('focus'))")
     tab.shows("Add Dianji to your Home Screen")
     tab.page.evaluate(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from typing import IO, Any
 from urllib.parse import quote
 
 import httpx2
@@ -30,8 +30,19 @@ class Api:
         given = {name: value for name, value in query.items() if value is not None}
         return _answer(self.http.get(path, params=given))
 
+    def download(self, path: str, **query: Any) -> Iterator[bytes]:
+        with self.http.stream("GET", path, params=query) as response:
+            if response.is_error:
+                response.read()
+                _answer(response)
+            yield from response.iter_bytes()
+
     def post(self, path: str, **body: object) -> Any:
         return _answer(self.http.post(path, json=body))
+
+    def upload(self, path: str, file: IO[bytes], **fields: Any) -> Any:
+        """It waits for as long as the server works."""
+        return _answer(self.http.post(path, data=fields, files={"file": file}, timeout=None))
 
     def patch(self, path: str, **body: object) -> Any:
         return _answer(self.http.patch(path, json=body))

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     check_ins_per_companion: PositiveInt = 3
     check_ins_per_account: PositiveInt = 5
     import_bytes: PositiveInt = 2 * 1024**3
+    unpacked_bytes: PositiveInt = 8 * 1024**3
     agents: AgentSettings = Field(default_factory=dict)
     agent_path: Annotated[tuple[Folder, ...], NoDecode, BeforeValidator(_split_folders)] = ()
     agent_accounts: Names = frozenset()

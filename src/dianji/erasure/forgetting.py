@@ -24,6 +24,7 @@ from dianji.notes import views as page_views
 from dianji.notes.searching import Finder
 from dianji.recall.query import Query
 from dianji.recall.terms import fold
+from dianji.reminders import removing as removing_reminders
 
 MOST = 500
 MOST_RELATED = 20
@@ -59,6 +60,7 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
     in_view = messages.by_seq(db, [each.seq for each in ties])
     found = things.by_seq(db, thing_ties).values()
     views = presenting.by_version(db, account.language, list(found))
+    due = removing_reminders.holding(db, companion.id, words)
     return Found(
         messages=[
             FoundMessage(
@@ -72,7 +74,8 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
             if each.version in views
         ],
         pages=written[:MOST],
-        more=max(len(said), len(known), len(written)) > MOST,
+        reminders=[each.view(hidden_too=True) for each in due[:MOST]],
+        more=max(len(said), len(known), len(due), len(written)) > MOST,
     )
 
 

@@ -34,7 +34,7 @@ def withdraw(db: Db, account_id: int, seqs: Sequence[int], but_from: Collection[
     """What the pages' companions are writing must not go on from them."""
     for id in opening.readers(db, account_id, seqs):
         if id not in but_from:
-            withdrawing.start_over_if_seen(db, companions.get(db, id), (), (), seqs)
+            withdrawing.start_over_if_seen(db, companions.get(db, id), (), (), page_seqs=seqs)
             events.publish(db, account_id, "memory", id)  # by which a check-in is drafted again
 
 

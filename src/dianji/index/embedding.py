@@ -14,7 +14,7 @@ from dianji.core import jobs
 from dianji.core.database import Database, Db
 from dianji.core.jobs import Job
 from dianji.core.worker import Worker
-from dianji.index import store
+from dianji.index import staging, store
 from dianji.index.live import LiveIndexes
 from dianji.index.store import ACCOUNTS, COMPANIONS, Family, Kind
 from dianji.inference.catalog import LocalModel
@@ -88,18 +88,23 @@ class Embedding:
                     jobs.enqueue(db, store.EMBED, companion.account_id, companion.id, db.now)
 
     async def _embed_batch(self, encoder: Encoder, family: Family, job: Job) -> None:
+        def has_unqueued(db: Db) -> bool:
+            return family is COMPANIONS and bool(staging.unqueued(db, job.subject))
+
         def store_vectors(db: Db, batch: _Batch | None) -> None:
             store.use_encoder(db, family.tables, job.subject, encoder.name)
             if batch:
                 store.add_vectors(db, job.subject, batch.kind, batch.vectors)
                 # Or they would be asked for for ever.
                 store.stop_waiting(db, batch.kind, batch.without_text)
-            if self._next_kind(db, family, job.subject):
+            if self._next_kind(db, family, job.subject) or has_unqueued(db):
                 job.postpone(db, db.now)
             else:
                 job.finish(db)
 
         async with self._one_batch:
+            while await self._database.reading(has_unqueued):
+                await job.step(staging.queue_some, job.subject)
             batch = await asyncio.to_thread(self._encode, encoder, family, job.subject)
             await job.step(store_vectors, batch)
             await self._database.reading(self._indexes.refresh, job.subject, family)

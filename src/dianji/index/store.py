@@ -61,6 +61,7 @@ class State(NamedTuple):
     entries: int = 0
     embedded: int = 0
     encoder: str | None = None
+    shown: int = 0
 
 
 @cache
@@ -97,7 +98,7 @@ def add(db: Db, owner: Owner, kind: Kind, new: Sequence[Entry]) -> None:
     """None of the ids may be in the index: to change an entry, remove it first."""
     if not new:
         return
-    stamp = _advance(db, owner.id, kind, more_entries=len(new))
+    stamp = advance(db, owner.id, kind, more_entries=len(new))
     t = family(kind).tables
     by_id = {entry.id: entry for entry in new}
     rows = [stamp | {"id": each.id, "at": each.at, "by_user": each.by_user} for each in new]
@@ -123,7 +124,7 @@ def remove(db: Db, owner_id: int, kind: Kind, ids: Collection[int]) -> None:
         had_vectors += db.execute(counted).scalar_one()
         removed += db.scalars(delete(t.entries).where(named).returning(t.entries.c.id))
     if removed:
-        stamp = _advance(db, owner_id, kind, more_entries=-len(removed), more_embedded=-had_vectors)
+        stamp = advance(db, owner_id, kind, more_entries=-len(removed), more_embedded=-had_vectors)
         db.execute(insert(t.removals), [stamp | {"id": each} for each in removed])
         scrub_afterwards(db)
 
@@ -148,7 +149,7 @@ def add_vectors(
     wanted = stop_waiting(db, kind, by_number)
     if not wanted:
         return
-    stamp = _advance(db, owner_id, kind, more_embedded=len(wanted))
+    stamp = advance(db, owner_id, kind, more_embedded=len(wanted))
     t = family(kind).tables
     rows = [stamp | {"entry": each, "passages": len(by_number[each])} for each in wanted]
     added = db.execute(insert(t.embedded).returning(t.embedded.c.number, t.embedded.c.entry), rows)
@@ -185,7 +186,7 @@ def use_encoder(db: Db, t: Tables, owner_id: int, encoder: str) -> None:
             scrub_afterwards(db)
 
 
-def _advance(
+def advance(
     db: Db, owner_id: int, kind: Kind, *, more_entries: int = 0, more_embedded: int = 0
 ) -> dict[str, int]:
     """Count one change, and answer the columns that tie a row to it."""

@@ -40,6 +40,7 @@ def _define(prefix: str, owner: str) -> Tables:
         Column("entries", BigInteger, nullable=False),
         Column("embedded", BigInteger, nullable=False),
         Column("encoder", String),
+        Column("shown", BigInteger, nullable=False, server_default="0"),  # the last stage's change
         UniqueConstraint(f"{owner}_id", "kind"),
         sqlite_autoincrement=True,
     )
@@ -100,3 +101,13 @@ def _define(prefix: str, owner: str) -> Tables:
 OF_COMPANIONS = _define("", "companion")
 OF_ACCOUNTS = _define("account_", "account")
 _, indexes, entries, digests, embedded, vectors, pending, removals = OF_COMPANIONS
+
+# Entries that were staged under the change `-stage`, and became part of the index with `change`.
+stages = Table(
+    "index_stages",
+    metadata,
+    belongs_to("index_id", "indexes.id", primary_key=True),
+    Column("stage", BigInteger, primary_key=True),
+    Column("change", BigInteger, nullable=False),
+    Column("unqueued_below", BigInteger),  # entries under this number are not in `pending` yet
+)

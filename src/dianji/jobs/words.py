@@ -18,7 +18,10 @@ _TITLES: Words = {
     "embed_pages": ("Indexing notes", "整理笔记索引"),
     "reflect": ("Reflecting on your chat", "回顾聊天"),
     "empty_trash": ("Emptying the trash", "清理回收站"),
+    "undo_import": ("Tidying up after an import", "整理导入的内容"),
     "erase_uploads": ("Erasing unsent pictures", "清理没发出的图片"),
+    "reschedule_reminders": ("Setting reminders anew", "重新安排提醒"),
+    "merge_export": ("Finishing an import", "完成导入"),
     "other": ("Housekeeping", "日常整理"),
 }
 
@@ -59,7 +62,7 @@ _STEP_OF = {
     **dict.fromkeys(("_start_call", "_count_call"), "asking"),
     **dict.fromkeys(("move", "record"), "asking_again"),
     **dict.fromkeys(("add_bubbles", "discard"), "writing"),
-    **dict.fromkeys(("_end_call", "_commit", "store_vectors"), "saving"),
+    **dict.fromkeys(("_end_call", "_commit", "store_vectors", "_merge_a_share"), "saving"),
     **dict.fromkeys(("_start_sending", "_end_sending"), "sending"),
     **dict.fromkeys(("_erase_a_share", "_undo_a_share"), "erasing"),
 }

@@ -31,7 +31,17 @@ MOST_CHARACTERS = 8000
 
 _SILENCE = re.compile(r"[\[【]\s*(silen(t|ce)|沉默)\s*[\]】]|\A\W*silen(t|ce)\W*\Z", re.IGNORECASE)
 # After one of these, a prompt may hold words that are no longer there.
-_OUTDATING = {"history", "changed", "withdrawn", "memory", "companion", "companions", "look"}
+_OUTDATING = {
+    "history",
+    "changed",
+    "withdrawn",
+    "memory",
+    "companion",
+    "companions",
+    "look",
+    "page",
+    "pages",
+}
 
 
 @dataclass(frozen=True)

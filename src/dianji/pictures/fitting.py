@@ -1,11 +1,13 @@
 """Makes from a file what is kept of it: a picture, a square of one, or a sticker."""
 
+from dataclasses import astuple, replace
 from io import BytesIO
 from typing import Any
 
 from PIL import Image
 
 from dianji.core.errors import Invalid
+from dianji.pictures.containers import is_bare
 from dianji.pictures.decoding import opened
 from dianji.pictures.encoded import Encoded
 from dianji.pictures.pixels import Size, bare, scaled
@@ -43,6 +45,21 @@ def square(content: bytes, crop: tuple[int, int, int] | None, side: int) -> Enco
         return _encode(bare(part, _fit(part.size, side)), is_photo=False)
 
 
+def portrait(content: bytes, side: int) -> Encoded:
+    """A square from near the top, where a character's face is."""
+    with opened(content) as source:
+        image = bare(source, _fit(source.size, side, side))
+        size = min(image.size)
+        x, y = (image.width - size) // 2, (image.height - size) // 6
+        return _encode(image.crop((x, y, x + size, y + size)), is_photo=False)
+
+
+def png(content: bytes | None) -> Encoded:
+    """Of one of our own pictures. With none, it is a plain one."""
+    image = Image.open(BytesIO(content)) if content else Image.new("RGB", (400, 600), "#e9dccb")
+    return Encoded("image/png", *image.size, _save(image, "PNG"), None)
+
+
 def sticker(content: bytes) -> Encoded:
     """Always WebP. The thumbnail does not move."""
     with opened(content) as source:
@@ -57,6 +74,17 @@ def sticker(content: bytes) -> Encoded:
     small = _fit(first.size, STICKER_THUMBNAIL_SIDE)
     thumbnail = _still_webp(scaled(first, small)) if rest or small != first.size else None
     return Encoded("image/webp", *first.size, full, thumbnail)
+
+
+def again(content: bytes, is_sticker: bool) -> Encoded:
+    """What is already as we keep it keeps its bytes: each encoding would blur it a little more."""
+    fitted = sticker(content) if is_sticker else picture(content)
+    with opened(content) as source:
+        is_alike = (f"image/{source.format}".lower(), *source.size) == astuple(fitted)[:3]
+    is_small = is_sticker or len(content) <= MOST_BYTES
+    return (
+        replace(fitted, content=content) if is_alike and is_small and is_bare(content) else fitted
+    )
 
 
 def _frames(source: Image.Image) -> tuple[list[Image.Image], list[float]]:

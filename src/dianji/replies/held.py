@@ -15,14 +15,20 @@ class Held(BaseModel):
     marked: list[int] = []  # shown as markers in recent replies
     lore: list[int] = []
     pages: list[int] = []
+    reminders: list[int] = []
     tokens: int | None = None
     reason: Reason | None = None  # if the companion wrote first
 
     def has_any(
-        self, messages: Collection[int], things: Collection[int], pages: Collection[int]
+        self,
+        messages: Collection[int],
+        things: Collection[int],
+        reminders: Collection[int] = (),
+        pages: Collection[int] = (),
     ) -> bool:
         return bool(
             {*self.recent, *self.recalled} & {*messages}
             or {*self.core, *self.things, *self.marked} & {*things}
             or {*self.pages} & {*pages}
+            or {*self.reminders} & {*reminders}
         )

@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, false, insert, select, update
 
 from dianji.accounts import calls
 from dianji.accounts.tables import push_channels
@@ -21,6 +21,7 @@ from dianji.core.database import Db
 from dianji.core.schemas import Notice
 from dianji.memory import settling
 from dianji.pictures import stickers
+from dianji.reminders import settling as settling_reminders
 from dianji.replies.held import Held
 from dianji.replies.schemas import State
 from dianji.replies.tables import replies
@@ -63,6 +64,7 @@ _UPDATE = update(replies).where(_THIS)
 _LAST_TWO = (
     select(*_COLUMNS)
     .where(replies.c.companion_id == bindparam("companion"), ~replies.c.writes_first)
+    .where(replies.c.merged == false())
     .order_by(replies.c.id.desc())
     .limit(2)
 )
@@ -157,6 +159,7 @@ def end(
     is_empty_retry = reply.version > 1 and state in ("failed", "stopped")
     if is_empty_retry and (seqs := answering.bring_back(db, companion, reply.id)):
         settling.after_messages(db, companion, seqs)
+        settling_reminders.after_messages(db, seqs)
         descriptions.follow_chosen(db, companion, reply.id)
         for seq in seqs:
             events.publish(db, companion.account_id, "message", companion.id, seq)

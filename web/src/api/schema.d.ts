@@ -1290,6 +1290,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/reminders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List All Reminders
+         * @description Of every companion.
+         */
+        get: operations["list_all_reminders_api_reminders_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/reminders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Reminders
+         * @description The soonest first, or of those that are done the latest.
+         */
+        get: operations["list_reminders_api_companions__slug__reminders_get"];
+        put?: never;
+        /** Add Reminder */
+        post: operations["add_reminder_api_companions__slug__reminders_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/reminders/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Reminder */
+        get: operations["read_reminder_api_companions__slug__reminders__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Cancel Reminder
+         * @description Its words are erased at once.
+         */
+        delete: operations["cancel_reminder_api_companions__slug__reminders__id__delete"];
+        options?: never;
+        head?: never;
+        /** Change Reminder */
+        patch: operations["change_reminder_api_companions__slug__reminders__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/reminders/{id}/snooze": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Snooze Reminder */
+        post: operations["snooze_reminder_api_companions__slug__reminders__id__snooze_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions/{slug}/reflection": {
         parameters: {
             query?: never;
@@ -1401,6 +1481,186 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Imports */
+        get: operations["list_imports_api_imports_get"];
+        put?: never;
+        /**
+         * Import File
+         * @description Import a chat, a card, a lorebook or an export. The format is told by the content.
+         */
+        post: operations["import_file_api_imports_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Uploads */
+        get: operations["list_uploads_api_imports_uploads_get"];
+        put?: never;
+        /**
+         * Add Upload
+         * @description Keep a file for half an hour, and start its preview.
+         */
+        post: operations["add_upload_api_imports_uploads_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Upload */
+        get: operations["read_upload_api_imports_uploads__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Drop Upload
+         * @description Forget the file, and cancel its import unless that is whole.
+         */
+        delete: operations["drop_upload_api_imports_uploads__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Upload
+         * @description Start a preview with these answers in place of the last.
+         */
+        post: operations["preview_upload_api_imports_uploads__id__preview_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/uploads/{id}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Upload
+         * @description Start the import. It goes on whether or not anyone asks how far it is.
+         */
+        post: operations["run_upload_api_imports_uploads__id__run_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Undo Import
+         * @description Take back an import's messages, with what memory has learnt from them.
+         */
+        delete: operations["undo_import_api_imports__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Everything
+         * @description All of the account as a zip, without keys or tokens.
+         */
+        get: operations["export_everything_api_export_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Chat
+         * @description The chat as it is shown.
+         */
+        get: operations["export_chat_api_companions__slug__export_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/export/deliveries/{ticket}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Delivery */
+        get: operations["read_delivery_api_export_deliveries__ticket__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions": {
         parameters: {
             query?: never;
@@ -1479,6 +1739,81 @@ export interface paths {
         head?: never;
         /** Change Lore */
         patch: operations["change_lore_api_companions__slug__lore__id__patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/card": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Card */
+        get: operations["read_card_api_companions__slug__card_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Card */
+        patch: operations["change_card_api_companions__slug__card_patch"];
+        trace?: never;
+    };
+    "/api/companions/{slug}/greeting": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Choose Greeting
+         * @description Opens the chat with it, in place of any other. 409 once the chat has begun.
+         */
+        put: operations["choose_greeting_api_companions__slug__greeting_put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/card/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Card
+         * @description With its lore, and with nothing about the user.
+         */
+        get: operations["export_card_api_companions__slug__card_file_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/companions/{slug}/lorebook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Lore */
+        get: operations["export_lore_api_companions__slug__lorebook_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/sign-in": {
@@ -2201,6 +2536,49 @@ export interface components {
             /** Reflects */
             reflects: boolean;
         };
+        /**
+         * Answers
+         * @description What a file cannot say. An importer ignores those that it has no use for.
+         */
+        Answers: {
+            /**
+             * Companion
+             * @description Made if it is new.
+             */
+            companion?: string | null;
+            /**
+             * Name
+             * @description Of the companion, if it is new.
+             */
+            name?: string | null;
+            /**
+             * Me
+             * @description The speakers who are the user.
+             * @default []
+             */
+            me?: string[];
+            /** Date Order */
+            date_order?: ("day_first" | "month_first") | null;
+            /**
+             * Conversations
+             * @description Their numbers. Absent: all.
+             */
+            conversations?: number[] | null;
+            /**
+             * Greeting
+             * @description Its number, from 1.
+             */
+            greeting?: number | null;
+        };
+        /** Archived */
+        Archived: {
+            /** Batch */
+            batch: string | null;
+            /** Added */
+            added: number;
+            /** Skipped */
+            skipped: number;
+        };
         /** BookChange */
         BookChange: {
             /** Scan Depth */
@@ -2235,7 +2613,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "text" | "picture" | "sticker";
+            kind: "text" | "picture" | "sticker" | "notice";
             /**
              * At
              * Format: date-time
@@ -2272,6 +2650,8 @@ export interface components {
              * @description Those of its reply that can be chosen.
              */
             versions: number[];
+            /** @description A notice's, or the one that it delivered. */
+            reminder: components["schemas"]["ShownReminder"] | null;
             /**
              * Marks
              * @description Where a search matched, in UTF-16 units.
@@ -2299,6 +2679,99 @@ export interface components {
              * @description What accepting it would end.
              */
             against: components["schemas"]["FactView"][];
+        };
+        /**
+         * CardChange
+         * @description Only what is sent changes. The name and the description are the companion's own.
+         */
+        CardChange: {
+            /** Nickname */
+            nickname?: string | null;
+            /** Personality */
+            personality?: string | null;
+            /** Scenario */
+            scenario?: string | null;
+            /** Examples */
+            examples?: string | null;
+            /** System Prompt */
+            system_prompt?: string | null;
+            /** Post History Instructions */
+            post_history_instructions?: string | null;
+            /** Depth Prompt */
+            depth_prompt?: string | null;
+            /** Depth */
+            depth?: number | null;
+            /** Greetings */
+            greetings?: string[] | null;
+        };
+        /** CardView */
+        CardView: {
+            /**
+             * Nickname
+             * @description Stands for {{char}} in place of the name.
+             * @default
+             */
+            nickname: string;
+            /**
+             * Personality
+             * @default
+             */
+            personality: string;
+            /**
+             * Scenario
+             * @default
+             */
+            scenario: string;
+            /**
+             * Examples
+             * @description Example dialogue; <START> opens each.
+             * @default
+             */
+            examples: string;
+            /**
+             * System Prompt
+             * @default
+             */
+            system_prompt: string;
+            /**
+             * Post History Instructions
+             * @default
+             */
+            post_history_instructions: string;
+            /**
+             * Depth Prompt
+             * @description A note that stands `depth` messages from the end.
+             * @default
+             */
+            depth_prompt: string;
+            /**
+             * Depth
+             * @default 4
+             */
+            depth: number;
+            /**
+             * Greetings
+             * @description With their macros as they were written.
+             */
+            greetings: string[];
+            /**
+             * May Greet
+             * @description Whether a greeting can still be chosen.
+             */
+            may_greet: boolean;
+            /** Creator */
+            creator: string;
+            /**
+             * Creator Notes
+             * @description For you. No model is sent them.
+             */
+            creator_notes: string;
+            /** Version */
+            version: string;
+            /** Tags */
+            tags: string[];
+            /** Unsupported */
+            unsupported: components["schemas"]["Notice"][];
         };
         /** ChangeView */
         ChangeView: {
@@ -2425,9 +2898,34 @@ export interface components {
             companions: components["schemas"]["PaceView"][];
         };
         /** Choice */
-        Choice: {
+        "Choice-Input": {
             /** Version */
             version: number;
+        };
+        /** Choice */
+        "Choice-Output": {
+            /** Value */
+            value: string;
+            /** Label */
+            label: string;
+            /**
+             * Count
+             * @description Of messages.
+             */
+            count: number | null;
+            /** At */
+            at: string | null;
+            /**
+             * Sample
+             * @default
+             */
+            sample: string;
+            /**
+             * Is New
+             * @description A companion that would be made.
+             * @default false
+             */
+            is_new: boolean;
         };
         /** Chosen */
         Chosen: {
@@ -2502,6 +3000,12 @@ export interface components {
             messages: number;
             /** Things */
             things: number;
+            /**
+             * Reminders
+             * @description Left out if none.
+             * @default 0
+             */
+            reminders?: number;
         };
         /**
          * Crop
@@ -2586,6 +3090,16 @@ export interface components {
              */
             decision: "add" | "update" | "delete" | "none";
             fact: components["schemas"]["FactView"];
+        };
+        /** DeliveryView */
+        DeliveryView: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "sending" | "sent" | "cut_off";
+            /** Bytes */
+            bytes: number;
         };
         /** DiaryView */
         DiaryView: {
@@ -2738,6 +3252,11 @@ export interface components {
              * @default false
              */
             history?: boolean;
+            /**
+             * Reminders
+             * @default []
+             */
+            reminders?: string[];
             /**
              * Dry Run
              * @default false
@@ -2991,6 +3510,11 @@ export interface components {
              */
             pages: components["schemas"]["FoundPage"][];
             /**
+             * Reminders
+             * @description Those that hold the words.
+             */
+            reminders: components["schemas"]["ReminderView"][];
+            /**
              * More
              * @description There are too many for one list: erase these, and ask again.
              */
@@ -3046,6 +3570,12 @@ export interface components {
             /** Things */
             things: number;
             /**
+             * Reminders
+             * @description Left out if none.
+             * @default 0
+             */
+            reminders?: number;
+            /**
              * First Messages
              * @default []
              */
@@ -3055,6 +3585,19 @@ export interface components {
              * @default []
              */
             first_things: (components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"])[];
+            /**
+             * First Reminders
+             * @default []
+             */
+            first_reminders?: components["schemas"]["ReminderView"][];
+        };
+        /** GreetingChoice */
+        GreetingChoice: {
+            /**
+             * Number
+             * @default 1
+             */
+            number?: number;
         };
         /** Health */
         Health: {
@@ -3126,12 +3669,81 @@ export interface components {
         };
         /** Imported */
         Imported: {
-            /** Batch */
-            batch: string | null;
+            /** Format */
+            format: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "chat" | "card" | "lorebook" | "notes" | "export";
+            /**
+             * Companion
+             * @description Its slug.
+             */
+            companion: string | null;
             /** Added */
             added: number;
-            /** Skipped */
+            /**
+             * Skipped
+             * @description Already there, or erased.
+             */
             skipped: number;
+            /**
+             * Batch
+             * @description Set if the import can be undone.
+             */
+            batch: string | null;
+            /**
+             * Counts
+             * @description What the file holds, such as `messages`.
+             * @default {}
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Warnings
+             * @description What is lost, or not supported.
+             * @default []
+             */
+            warnings: components["schemas"]["Notice"][];
+            /**
+             * Notes
+             * @description What is left out on purpose.
+             * @default []
+             */
+            notes: components["schemas"]["Notice"][];
+            /**
+             * Left Out
+             * @description Of a chat: how many, by the note's code.
+             * @default {}
+             */
+            left_out: {
+                [key: string]: number;
+            };
+            /**
+             * Creator Notes
+             * @default
+             */
+            creator_notes: string;
+        };
+        /** ImportedModel */
+        ImportedModel: {
+            /** Preset */
+            preset: string;
+            /** Url */
+            url: string;
+            /** Name */
+            name: string;
+            /** Budget */
+            budget: number | null;
+            /** Temperature */
+            temperature: number | null;
+            /**
+             * Sees
+             * @enum {string}
+             */
+            sees: "auto" | "yes" | "no";
         };
         /** IndexState */
         IndexState: {
@@ -3202,6 +3814,11 @@ export interface components {
             /** Items */
             items: components["schemas"]["PageLine"][];
         };
+        /** Items[PastImport] */
+        Items_PastImport_: {
+            /** Items */
+            items: components["schemas"]["PastImport"][];
+        };
         /** Items[PresetView] */
         Items_PresetView_: {
             /** Items */
@@ -3231,6 +3848,11 @@ export interface components {
         Items_TrashedPage_: {
             /** Items */
             items: components["schemas"]["TrashedPage"][];
+        };
+        /** Items[UploadView] */
+        Items_UploadView_: {
+            /** Items */
+            items: components["schemas"]["UploadView"][];
         };
         /** JobView */
         JobView: {
@@ -3579,7 +4201,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "text" | "picture" | "sticker";
+            kind: "text" | "picture" | "sticker" | "notice";
             /**
              * At
              * Format: date-time
@@ -3639,6 +4261,8 @@ export interface components {
              * @default false
              */
             blind: boolean;
+            /** @description From an export; unused until saved. */
+            imported: components["schemas"]["ImportedModel"] | null;
         };
         /** NewChannel */
         NewChannel: {
@@ -3811,6 +4435,33 @@ export interface components {
             confidence?: number;
             /** Sources */
             sources?: string[] | null;
+        };
+        /** NewReminder */
+        NewReminder: {
+            /** Text */
+            text: string;
+            /**
+             * At
+             * @description A moment, which no change of zone moves.
+             */
+            at?: string | null;
+            /**
+             * Local
+             * @description Or a time on the account's clock.
+             */
+            local?: string | null;
+            /** Repeat */
+            repeat?: ("once" | "daily" | "weekly" | "monthly" | "yearly") | "weekdays" | null;
+            /**
+             * Every
+             * @description With `weekly`, 2 skips one.
+             */
+            every?: number | null;
+            /**
+             * Days
+             * @description Of a weekly one. Monday is 0.
+             */
+            days?: number[] | null;
         };
         /** NewToken */
         NewToken: {
@@ -4191,6 +4842,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[ReminderView] */
+        Page_ReminderView_: {
+            /** Items */
+            items: components["schemas"]["ReminderView"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[RevisionLine] */
         Page_RevisionLine_: {
             /** Items */
@@ -4218,6 +4876,33 @@ export interface components {
             current: string;
             /** New */
             new: string;
+        };
+        /** PastImport */
+        PastImport: {
+            /** Id */
+            id: string;
+            /** Format */
+            format: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "chat" | "card" | "lorebook" | "notes" | "export";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Companions
+             * @description Their slugs.
+             */
+            companions: string[];
+            /**
+             * Added
+             * @description Messages.
+             */
+            added: number;
         };
         /** PhoneLink */
         PhoneLink: {
@@ -4277,6 +4962,105 @@ export interface components {
             /** Budget */
             budget: number;
         };
+        /**
+         * Preview
+         * @description What an import would do with the answers so far.
+         */
+        Preview: {
+            /** Format */
+            format: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "chat" | "card" | "lorebook" | "notes" | "export";
+            /**
+             * Companion
+             * @description Its slug.
+             */
+            companion: string | null;
+            /** Added */
+            added: number;
+            /**
+             * Skipped
+             * @description Already there, or erased.
+             */
+            skipped: number;
+            /**
+             * Batch
+             * @description Set if the import can be undone.
+             */
+            batch: string | null;
+            /**
+             * Counts
+             * @description What the file holds, such as `messages`.
+             * @default {}
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Warnings
+             * @description What is lost, or not supported.
+             * @default []
+             */
+            warnings: components["schemas"]["Notice"][];
+            /**
+             * Notes
+             * @description What is left out on purpose.
+             * @default []
+             */
+            notes: components["schemas"]["Notice"][];
+            /**
+             * Left Out
+             * @description Of a chat: how many, by the note's code.
+             * @default {}
+             */
+            left_out: {
+                [key: string]: number;
+            };
+            /**
+             * Creator Notes
+             * @default
+             */
+            creator_notes: string;
+            /**
+             * Name
+             * @description The companion's.
+             * @default
+             */
+            name: string;
+            /**
+             * Is New
+             * @description Whether the companion would be made.
+             * @default false
+             */
+            is_new: boolean;
+            /**
+             * Picture
+             * @description A small one, as a `data:` URL.
+             */
+            picture: string | null;
+            /** First At */
+            first_at: string | null;
+            /** Last At */
+            last_at: string | null;
+            /**
+             * Speakers
+             * @default []
+             */
+            speakers: string[];
+            /**
+             * First Lines
+             * @default []
+             */
+            first_lines: components["schemas"]["Said"][];
+            /**
+             * Questions
+             * @default []
+             */
+            questions: components["schemas"]["Question"][];
+        };
         /** ProblemDetails */
         ProblemDetails: {
             /** Code */
@@ -4299,6 +5083,34 @@ export interface components {
              * @description Left out, the stored key serves, if the URL is the same.
              */
             key?: string | null;
+        };
+        /** Question */
+        Question: {
+            /**
+             * Name
+             * @description The field that answers it.
+             * @enum {string}
+             */
+            name: "companion" | "name" | "me" | "date_order" | "conversations" | "greeting";
+            /** Detail */
+            detail: string;
+            /**
+             * Required
+             * @description True while the import cannot go ahead without an answer.
+             */
+            required: boolean;
+            /**
+             * Choices
+             * @description None for an answer that is typed.
+             * @default []
+             */
+            choices: components["schemas"]["Choice-Output"][];
+            /**
+             * Chosen
+             * @description The values that count as things stand.
+             * @default []
+             */
+            chosen: string[];
         };
         /** QuietHours */
         QuietHours: {
@@ -4327,7 +5139,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "text" | "picture" | "sticker";
+            kind: "text" | "picture" | "sticker" | "notice";
             /** Text */
             text: string;
         };
@@ -4467,6 +5279,81 @@ export interface components {
             /** Confidence */
             confidence: number;
         };
+        /** ReminderChange */
+        ReminderChange: {
+            /** Text */
+            text?: string | null;
+            /**
+             * At
+             * @description A moment, which no change of zone moves.
+             */
+            at?: string | null;
+            /**
+             * Local
+             * @description Or a time on the account's clock.
+             */
+            local?: string | null;
+            /** Repeat */
+            repeat?: ("once" | "daily" | "weekly" | "monthly" | "yearly") | "weekdays" | null;
+            /**
+             * Every
+             * @description With `weekly`, 2 skips one.
+             */
+            every?: number | null;
+            /**
+             * Days
+             * @description Of a weekly one. Monday is 0.
+             */
+            days?: number[] | null;
+        };
+        /** ReminderView */
+        ReminderView: {
+            /** Id */
+            id: string;
+            /** Companion */
+            companion: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "done" | "paused" | "cancelled" | "undone";
+            /**
+             * Text
+             * @description Empty while it is paused, and once it is cancelled.
+             */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it is due next, or was due last.
+             */
+            at: string;
+            /**
+             * Local
+             * Format: date-time
+             * @description The same on the account's clock.
+             */
+            local: string;
+            /**
+             * Start
+             * Format: date-time
+             * @description On that clock too: the time that it repeats from.
+             */
+            start: string;
+            /**
+             * Repeat
+             * @enum {string}
+             */
+            repeat: "once" | "daily" | "weekly" | "monthly" | "yearly";
+            /** Every */
+            every: number;
+            /** Days */
+            days: number[];
+            /** Snoozed */
+            snoozed: boolean;
+            /** Delivered At */
+            delivered_at: string | null;
+        };
         /** ReplyView */
         ReplyView: {
             /** Id */
@@ -4534,6 +5421,56 @@ export interface components {
             revision: number;
             /** Markdown */
             markdown: string;
+        };
+        /** Run */
+        Run: {
+            /**
+             * Companion
+             * @description Made if it is new.
+             */
+            companion?: string | null;
+            /**
+             * Name
+             * @description Of the companion, if it is new.
+             */
+            name?: string | null;
+            /**
+             * Me
+             * @description The speakers who are the user.
+             * @default []
+             */
+            me?: string[];
+            /** Date Order */
+            date_order?: ("day_first" | "month_first") | null;
+            /**
+             * Conversations
+             * @description Their numbers. Absent: all.
+             */
+            conversations?: number[] | null;
+            /**
+             * Greeting
+             * @description Its number, from 1.
+             */
+            greeting?: number | null;
+            /**
+             * Dry Run
+             * @default false
+             */
+            dry_run?: boolean;
+        };
+        /** Said */
+        Said: {
+            /** Speaker */
+            speaker: string;
+            /** Role */
+            role: ("user" | "companion") | null;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Text */
+            text: string;
         };
         /** Selection */
         Selection: {
@@ -4643,6 +5580,59 @@ export interface components {
              */
             updated_at: string;
         };
+        /** ShownReminder */
+        ShownReminder: {
+            /** Id */
+            id: string;
+            /** Companion */
+            companion: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "done" | "paused" | "cancelled" | "undone";
+            /**
+             * Text
+             * @description Empty while it is paused, and once it is cancelled.
+             */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             * @description When it is due next, or was due last.
+             */
+            at: string;
+            /**
+             * Local
+             * Format: date-time
+             * @description The same on the account's clock.
+             */
+            local: string;
+            /**
+             * Start
+             * Format: date-time
+             * @description On that clock too: the time that it repeats from.
+             */
+            start: string;
+            /**
+             * Repeat
+             * @enum {string}
+             */
+            repeat: "once" | "daily" | "weekly" | "monthly" | "yearly";
+            /** Every */
+            every: number;
+            /** Days */
+            days: number[];
+            /** Snoozed */
+            snoozed: boolean;
+            /** Delivered At */
+            delivered_at: string | null;
+            /**
+             * Late For
+             * @description If this delivery came late: when it was due.
+             */
+            late_for: string | null;
+        };
         /** SignIn */
         SignIn: {
             /** Name */
@@ -4655,6 +5645,20 @@ export interface components {
             account: components["schemas"]["AccountView"] | null;
             /** Needs Setup */
             needs_setup: boolean;
+        };
+        /** Snooze */
+        Snooze: {
+            /**
+             * Minutes
+             * @description From now; before its first delivery, from then.
+             * @default 10
+             */
+            minutes?: number;
+            /**
+             * Until
+             * @description In place of `minutes`.
+             */
+            until?: string | null;
         };
         /** StickerChange */
         StickerChange: {
@@ -4834,6 +5838,36 @@ export interface components {
              */
             slow_keys: string[];
         };
+        /** UploadView */
+        UploadView: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "reading" | "ready" | "importing" | "done" | "failed";
+            /**
+             * Stage
+             * @description While it is `reading` or `importing`.
+             * @enum {string}
+             */
+            stage: "reading" | "comparing" | "waiting" | "writing" | "indexing";
+            /**
+             * Fraction
+             * @description Of the stage.
+             */
+            fraction: number;
+            answers: components["schemas"]["Answers"];
+            preview: components["schemas"]["Preview"] | null;
+            result: components["schemas"]["Imported"] | null;
+            /** @description With the state `ready`, other answers may do. */
+            problem: components["schemas"]["Notice"] | null;
+        };
         /** UploadedPicture */
         UploadedPicture: {
             /** Id */
@@ -4943,6 +5977,8 @@ export interface operations {
                 /** @description Quick at any size, as it asks the index. */
                 whole_words?: boolean;
                 role?: ("user" | "companion") | null;
+                /** @description Also the cards of reminders. */
+                notices?: boolean;
                 /** @description The earliest time, included. */
                 since?: string | null;
                 /** @description The latest time, included. */
@@ -5221,7 +6257,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Choice"];
+                "application/json": components["schemas"]["Choice-Input"];
             };
         };
         responses: {
@@ -8093,6 +9129,243 @@ export interface operations {
             };
         };
     };
+    list_all_reminders_api_reminders_get: {
+        parameters: {
+            query?: {
+                state?: "waiting" | "done" | "paused";
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReminderView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_reminders_api_companions__slug__reminders_get: {
+        parameters: {
+            query?: {
+                state?: "waiting" | "done" | "paused";
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReminderView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_reminder_api_companions__slug__reminders_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReminder"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_reminder_api_companions__slug__reminders__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    cancel_reminder_api_companions__slug__reminders__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_reminder_api_companions__slug__reminders__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReminderChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    snooze_reminder_api_companions__slug__reminders__id__snooze_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Snooze"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReminderView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_reflection_api_companions__slug__reflection_get: {
         parameters: {
             query?: {
@@ -8370,7 +9643,461 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/json": components["schemas"]["Archived"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_imports_api_imports_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_PastImport_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    import_file_api_imports_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                    /**
+                     * Companion
+                     * @description Made if it is new.
+                     */
+                    companion?: string | null;
+                    /**
+                     * Name
+                     * @description Of the companion, if it is new.
+                     */
+                    name?: string | null;
+                    /**
+                     * Me
+                     * @description The speakers who are the user.
+                     * @default []
+                     */
+                    me?: string[];
+                    /** Date Order */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Conversations
+                     * @description Their numbers. Absent: all.
+                     */
+                    conversations?: number[] | null;
+                    /**
+                     * Greeting
+                     * @description Its number, from 1.
+                     */
+                    greeting?: number | null;
+                    /**
+                     * Dry Run
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
                     "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_uploads_api_imports_uploads_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_UploadView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_upload_api_imports_uploads_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                    /**
+                     * Companion
+                     * @description Made if it is new.
+                     */
+                    companion?: string | null;
+                    /**
+                     * Name
+                     * @description Of the companion, if it is new.
+                     */
+                    name?: string | null;
+                    /**
+                     * Me
+                     * @description The speakers who are the user.
+                     * @default []
+                     */
+                    me?: string[];
+                    /** Date Order */
+                    date_order?: ("day_first" | "month_first") | null;
+                    /**
+                     * Conversations
+                     * @description Their numbers. Absent: all.
+                     */
+                    conversations?: number[] | null;
+                    /**
+                     * Greeting
+                     * @description Its number, from 1.
+                     */
+                    greeting?: number | null;
+                    /**
+                     * Dry Run
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_upload_api_imports_uploads__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    drop_upload_api_imports_uploads__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    preview_upload_api_imports_uploads__id__preview_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answers"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    run_upload_api_imports_uploads__id__run_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Run"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo_import_api_imports__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_everything_api_export_get: {
+        parameters: {
+            query?: {
+                /** @description Choose one, to ask how far it is. */
+                ticket?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_chat_api_companions__slug__export_get: {
+        parameters: {
+            query?: {
+                format?: "markdown" | "sillytavern";
+                /** @description Choose one, to ask how far it is. */
+                ticket?: string | null;
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": unknown;
+                    "application/jsonl": unknown;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_delivery_api_export_deliveries__ticket__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryView"];
                 };
             };
             /** @description Problem details */
@@ -8701,6 +10428,171 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["LoreView"];
                 };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_card_api_companions__slug__card_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_card_api_companions__slug__card_patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CardChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    choose_greeting_api_companions__slug__greeting_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GreetingChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_card_api_companions__slug__card_file_get: {
+        parameters: {
+            query?: {
+                format?: "json" | "png" | "charx";
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                    "image/png": unknown;
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_lore_api_companions__slug__lorebook_get: {
+        parameters: {
+            query?: {
+                shape?: "v3" | "sillytavern";
+            };
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Problem details */
             default: {

@@ -51,6 +51,7 @@ def upgrade() -> None:
         sa.Column("entries", sa.BigInteger(), nullable=False),
         sa.Column("embedded", sa.BigInteger(), nullable=False),
         sa.Column("encoder", sa.String(), nullable=True),
+        sa.Column("shown", sa.BigInteger(), server_default="0", nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("account_id", "kind"),

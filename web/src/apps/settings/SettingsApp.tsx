@@ -2,6 +2,7 @@ import type { Account, Companion } from "../../api/types";
 import { modelText } from "../../i18n/modelChooser";
 import { account } from "../../shell/account";
 import { identityOf } from "../../shell/device";
+import { lazy } from "../../shell/lazy";
 import { NoCompanion } from "../../shell/NoCompanion";
 import { Screen } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
@@ -16,6 +17,7 @@ import { BackgroundScreen } from "./companion/BackgroundScreen";
 import { CompanionScreen } from "./companion/CompanionScreen";
 import { NewCompanionScreen } from "./companion/NewCompanionScreen";
 import { IndexScreen } from "./IndexScreen";
+import { ImportScreen } from "./importing/ImportScreen";
 import { JobsScreen } from "./jobs/JobsScreen";
 import { LeaveScreen } from "./LeaveScreen";
 import { LookScreen } from "./look/LookScreen";
@@ -30,6 +32,9 @@ import { UsageScreen } from "./usage/UsageScreen";
 import { YouScreen } from "./YouScreen";
 import "./cards.css";
 import "./settings.css";
+
+const CardScreen = lazy(() => import("./character/CardScreen").then((file) => file.CardScreen));
+const LoreScreen = lazy(() => import("./character/LoreScreen").then((file) => file.LoreScreen));
 
 export function SettingsApp(props: { signedIn: SignedIn; page?: string; slug?: string }) {
   const { signedIn, page, slug } = props;
@@ -51,6 +56,7 @@ export function SettingsApp(props: { signedIn: SignedIn; page?: string; slug?: s
 function AccountPage({ signedIn, me, page }: { signedIn: SignedIn; me: Account; page?: string }) {
   if (page === "status") return <YouScreen me={me} />;
   if (page === "new") return <NewCompanionScreen signedIn={signedIn} />;
+  if (page === "import") return <ImportScreen signedIn={signedIn} />;
   if (page === "look") return <LookScreen companion={signedIn.lastCompanion()} />;
   if (page === "stickers") return <StickersScreen />;
   if (page === "kaomoji") return <KaomojiScreen />;
@@ -87,6 +93,9 @@ function CompanionPage(props: { signedIn: SignedIn; companion: Companion; page?:
       </Screen>
     );
   }
+  if (page === "import") return <ImportScreen signedIn={signedIn} slug={slug} />;
+  if (page === "card") return <CardScreen companion={companion} />;
+  if (page === "lore") return <LoreScreen companion={companion} />;
   if (page === "index") return <IndexScreen companion={companion} />;
   if (page === "remove") return <RemoveScreen signedIn={signedIn} companion={companion} />;
   return <CompanionScreen signedIn={signedIn} companion={companion} />;

@@ -1,8 +1,10 @@
 import {
+  AlarmClock,
   BellRing,
   ChartColumn,
   ChevronRight,
   DoorOpen,
+  FileUp,
   Gauge,
   Hourglass,
   KeyRound,
@@ -24,9 +26,11 @@ import { accessText } from "../../i18n/access";
 import { appearanceText } from "../../i18n/appearance";
 import { checkInText } from "../../i18n/checkIns";
 import { collectionText } from "../../i18n/collections";
+import { importText } from "../../i18n/importing";
 import { jobText } from "../../i18n/jobs";
 import { modelText } from "../../i18n/modelChooser";
 import { notificationText } from "../../i18n/notifications";
+import { reminderText } from "../../i18n/reminders";
 import { settingsText } from "../../i18n/settingsApp";
 import { usageText } from "../../i18n/usage";
 import { changeAccount } from "../../shell/account";
@@ -35,8 +39,9 @@ import { go } from "../../shell/route";
 import { Screen } from "../../shell/Screen";
 import type { SignedIn } from "../../shell/signedIn";
 import { ProblemNotice } from "../../ui/Notice";
-import { Row } from "../../ui/Row";
+import { Row, RowIcon } from "../../ui/Row";
 import { CompanionAvatar } from "./companion/CompanionAvatar";
+import { ExportEverything } from "./export/Exports";
 import { Group } from "./Group";
 import { useModelName } from "./model/useModelName";
 import { PageRow } from "./PageRow";
@@ -64,11 +69,22 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
             />
           ))}
           <PageRow page="new" icon={UserRoundPlus} title={t().settings.newCompanion} />
+          <PageRow
+            page="import"
+            icon={FileUp}
+            title={importText().title}
+            detail={importText().detail}
+          />
         </div>
       </Group>
       <Group title={checkInText().group}>
         <div class="rows compact">
           <PageRow page="check-ins" icon={MessageCircleHeart} title={checkInText().title} />
+          <Row
+            picture={<RowIcon icon={AlarmClock} />}
+            title={reminderText().title}
+            onClick={() => go("/reminders")}
+          />
         </div>
       </Group>
       <Group title={text.yours}>
@@ -103,6 +119,7 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
       </Group>
       <div class="rows compact">
         <PageRow page="jobs" icon={Hourglass} title={jobText().title} />
+        <ExportEverything />
         <PageRow page="trash" icon={Trash2} title={t().companions.trash} />
         <PageRow page="leave" icon={DoorOpen} title={text.leave} />
       </div>

@@ -3,11 +3,13 @@ import { answer, api, ofCompanion } from "../../../api/client";
 import type { Message } from "../../../api/types";
 import { t } from "../../../i18n";
 import { Button } from "../../../ui/Button";
+import { DiscardSheet } from "../../../ui/DiscardSheet";
 import { ProblemNotice } from "../../../ui/Notice";
 import { Sheet } from "../../../ui/Sheet";
 import { useAction } from "../../../ui/useAction";
 import { useFresh } from "../../../ui/useFresh";
 import { ThingWords } from "../../memory/ThingWords";
+import { ReminderWords } from "../../reminders/ReminderWords";
 import type { Chat } from "../chat";
 import { change, wayToAnswerAgain } from "./changes";
 import { Group } from "./Group";
@@ -40,28 +42,9 @@ export function EditSheet(props: { chat: Chat; message: Message; onClose: () => 
   const blank = typed.trim() === "" && message.kind === "text";
   const changed = typed.trim() !== message.text.trim();
   const disabled = blank || !changed || save.busy;
-  // The keys make each a dialog of its own: the one that was dismissed has closed already.
-  if (leaving) {
-    const stay = () => setLeaving(false);
-    return (
-      <Sheet key="leaving" title={text.discardTitle} onClose={stay}>
-        <div class="buttons">
-          <Button danger onClick={onClose}>
-            {text.discard}
-          </Button>
-          <Button primary onClick={stay}>
-            {text.keepEditing}
-          </Button>
-        </div>
-      </Sheet>
-    );
-  }
+  if (leaving) return <DiscardSheet onDiscard={onClose} onStay={() => setLeaving(false)} />;
   return (
-    <Sheet
-      key="editing"
-      title={text.editTitle}
-      onClose={changed ? () => setLeaving(true) : onClose}
-    >
+    <Sheet title={text.editTitle} onClose={changed ? () => setLeaving(true) : onClose}>
       <div class="stack">
         <div class="stack tight">
           <textarea
@@ -77,11 +60,13 @@ export function EditSheet(props: { chat: Chat; message: Message; onClose: () => 
           <p class="hint aside">{text.editErases}</p>
         </div>
         <Group title={text.editAlsoGoes}>
-          {(going.data?.first_things ?? []).map((thing, index) => (
-            <div key={index} class="row">
-              <ThingWords thing={thing} />
-            </div>
-          ))}
+          {[...(going.data?.first_things ?? []), ...(going.data?.first_reminders ?? [])].map(
+            (one, index) => (
+              <div key={index} class="row">
+                {"repeat" in one ? <ReminderWords reminder={one} /> : <ThingWords thing={one} />}
+              </div>
+            ),
+          )}
         </Group>
         <ProblemNotice problem={save.problem} />
         <div class="buttons">

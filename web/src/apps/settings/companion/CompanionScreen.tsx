@@ -1,4 +1,4 @@
-import { Image, Sparkles, TextSearch, UserRoundMinus } from "lucide-preact";
+import { BookOpen, IdCard, Image, Sparkles, TextSearch, UserRoundMinus } from "lucide-preact";
 import { answer, api, ofCompanion } from "../../../api/client";
 import type { Companion } from "../../../api/types";
 import { t } from "../../../i18n";
@@ -12,6 +12,7 @@ import { Button } from "../../../ui/Button";
 import { Form } from "../../../ui/Form";
 import { useAction } from "../../../ui/useAction";
 import { OwnPace } from "../checkIns/Pace";
+import { ChatExports } from "../export/Exports";
 import { useModelName } from "../model/useModelName";
 import { PageRow } from "../PageRow";
 import { AvatarPicker } from "../pictures/AvatarPicker";
@@ -52,7 +53,22 @@ export function CompanionScreen({ signedIn, companion }: Props) {
         <PageRow page={`model/${slug}`} icon={Sparkles} title={modelText().title} detail={model} />
       </div>
       <OwnPace slug={slug} />
+      <div class="rows">
+        <PageRow
+          page={`card/${slug}`}
+          icon={IdCard}
+          title={t().companions.card}
+          detail={t().companions.cardDetail}
+        />
+        <PageRow
+          page={`lore/${slug}`}
+          icon={BookOpen}
+          title={t().companions.lore}
+          detail={t().companions.loreDetail(companion.lore_entries)}
+        />
+      </div>
       <Persona signedIn={signedIn} companion={companion} />
+      <ChatExports slug={slug} />
       <div class="rows">
         <PageRow
           page={`index/${slug}`}
