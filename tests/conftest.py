@@ -30,6 +30,9 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", metavar="URL", help="a server where tests may make databases")
+    parser.addoption(
+        "--agents", metavar="FOLDER", help="where .ci/agents installed; .agents if not"
+    )
     parser.addoption("--no-absent", action="store_true", help="fail without a tool that tests need")
 
 
@@ -37,7 +40,7 @@ def pytest_addoption(parser):
 def pytest_runtest_makereport(item):
     report = yield
     skipped_for_absence = report.skipped and re.search(
-        "Chromium|PostgreSQL|axe-core", str(report.longrepr)
+        "Chromium|PostgreSQL|axe-core|Hermes|Reasonix|[Bb]ubblewrap|namespace", str(report.longrepr)
     )
     if skipped_for_absence and item.config.getoption("--no-absent"):
         report.outcome, report.longrepr = "failed", report.longrepr[2]

@@ -31,6 +31,14 @@ class Reasoning:
     text: str
 
 
+@dataclass(frozen=True)
+class Call:
+    """A call of a tool. Arguments given as text are sent as they are."""
+
+    name: str
+    arguments: Mapping[str, object] | str = field(default_factory=dict)
+
+
 @dataclass
 class Request:
     path: str
@@ -46,6 +54,17 @@ class Request:
         return "\n".join(_text_of(message["content"]) for message in self.body.get("messages", []))
 
     @property
+    def tools(self) -> list[str]:
+        """The names of the tools that it offers."""
+        return [tool["function"]["name"] for tool in self.body.get("tools", [])]
+
+    @property
+    def results(self) -> list[str]:
+        """What the tools have answered so far, in order."""
+        messages = self.body.get("messages", [])
+        return [_text_of(each["content"]) for each in messages if each["role"] == "tool"]
+
+    @property
     def pictures(self) -> list[bytes]:
         """The pictures of all messages, in order."""
         return [
@@ -58,6 +77,7 @@ class Request:
 
 
 Part = bytes | float | Pause
+Chunk = str | Reasoning | Call | Pause
 
 
 @dataclass(frozen=True)
@@ -69,13 +89,13 @@ class _Answer:
 
 @dataclass(frozen=True)
 class _Speech:
-    chunks: Sequence[str | Reasoning | Pause]
+    chunks: Sequence[Chunk]
     finish: str | None = "stop"
     prompt_tokens: int | None = None
     cached_tokens: int | None = None
 
     def answer(self, request: Request) -> _Answer:
-        parts: list[Part] = [_chunk_part(chunk) for chunk in self.chunks]
+        parts: list[Part] = [_chunk_part(chunk, at) for at, chunk in enumerate(self.chunks)]
         if self.finish is None:
             return _Answer(parts)
         read = _tokens(request.text) if self.prompt_tokens is None else self.prompt_tokens
@@ -87,7 +107,9 @@ class _Speech:
         }
         if self.cached_tokens is not None:
             usage["prompt_tokens_details"] = {"cached_tokens": self.cached_tokens}
-        ending = _event(choices=[{"index": 0, "delta": {}, "finish_reason": self.finish}])
+        calls = self.finish == "stop" and any(isinstance(each, Call) for each in self.chunks)
+        finish = "tool_calls" if calls else self.finish
+        ending = _event(choices=[{"index": 0, "delta": {}, "finish_reason": finish}])
         return _Answer([*parts, ending + _event(choices=[], usage=usage) + b"data: [DONE]\n\n"])
 
 
@@ -96,7 +118,7 @@ class ScriptedModel:
 
     def __init__(self) -> None:
         self.requests: list[Request] = []
-        self.default: Callable[[Request], str] = lambda _: "OK"
+        self.default: Callable[[Request], str | Call] = lambda _: "OK"
         self.models = ["scripted"]
         self._scripts: deque[_Speech | _Answer] = deque()
         self._arrival = threading.Condition()
@@ -120,13 +142,16 @@ class ScriptedModel:
 
     def will_say(
         self,
-        *chunks: str | Reasoning | Pause,
+        *chunks: Chunk,
         finish: str | None = "stop",
         prompt_tokens: int | None = None,
         cached_tokens: int | None = None,
     ) -> None:
         """Stream these chunks. With `finish=None` the stream is cut after the last."""
         self._scripts.append(_Speech(chunks, finish, prompt_tokens, cached_tokens))
+
+    def will_call(self, name: str, /, **arguments: object) -> None:
+        self.will_say(Call(name, arguments))
 
     def will_fail(
         self, status: int, body: object, headers: Mapping[str, str] | None = None
@@ -246,10 +271,18 @@ def _tokens(text: str) -> int:
     return -(-len(text.encode()) // 4)
 
 
-def _chunk_part(chunk: str | Reasoning | Pause) -> Part:
+def _chunk_part(chunk: Chunk, at: int) -> Part:
     if isinstance(chunk, Pause):
         return chunk
-    delta = {"content": chunk} if isinstance(chunk, str) else {"reasoning_content": chunk.text}
+    if isinstance(chunk, Call):
+        text = chunk.arguments if isinstance(chunk.arguments, str) else json.dumps(chunk.arguments)
+        named = {"id": f"call_{at}", "type": "function", "function": {"name": chunk.name}}
+        halves = [{"function": {"arguments": half}} for half in (text[:5], text[5:])]
+        return b"".join(_delta(tool_calls=[{"index": at, **each}]) for each in (named, *halves))
+    return _delta(content=chunk) if isinstance(chunk, str) else _delta(reasoning_content=chunk.text)
+
+
+def _delta(**delta: object) -> bytes:
     return _event(choices=[{"index": 0, "delta": delta, "finish_reason": None}])
 
 

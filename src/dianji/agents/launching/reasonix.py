@@ -17,6 +17,7 @@ from dianji.agents.launching.profile import (
 )
 
 _OURS = f"mcp-tool:{MCP_SERVER}/"
+_REST_OF_A_RESULT = "session:tool_result"  # it cuts one of over 30 KB
 # What `tools.enabled` leaves within reach of `use_capability`.
 _DENIED = (
     *("docs", "fleet", "forget", "history", "install_source", "list_sessions", "memory"),
@@ -93,7 +94,8 @@ class Reasonix(Profile):
             return False  # it reads names whatever their case, so one could overrule another
         # Its deny list is one of names, which a later version may outgrow.
         only_looks = arguments.get("action") in ("list", "search", "inspect")
-        return only_looks or str(arguments.get("capability_id")).startswith(_OURS)
+        wanted = str(arguments.get("capability_id"))
+        return only_looks or wanted.startswith(_OURS) or wanted == _REST_OF_A_RESULT
 
 
 def _behind_launcher(launcher: Path) -> tuple[Path, str] | None:

@@ -31,10 +31,13 @@ class Sandbox:
     def __init__(self, hidden: Iterable[Path]) -> None:
         """`hidden` stays out of sight even where it lies inside something that is shown."""
         self._hidden = [path.resolve() for path in hidden if path.name]
+        self._program = shutil.which("bwrap")
 
     @cached_property
     def works(self) -> bool:
         """Containers and some kernels forbid what it needs, so it is tried once. This blocks."""
+        if self._program is None:
+            return False
         try:
             with self.around(["/bin/sh", "-c", ":"], [], {}) as (command, _):
                 probe = subprocess.run(command, env={}, capture_output=True, timeout=10)
@@ -50,7 +53,7 @@ class Sandbox:
         files: Mapping[str, str],
     ) -> Iterator[tuple[list[str], list[int]]]:
         """The command line, and the pipes that it must inherit: the files touch no disk."""
-        arguments = [shutil.which("bwrap") or "bwrap", *_APART, *self._mounts(needs)]
+        arguments = [str(self._program), *_APART, *self._mounts(needs)]
         for folder in PLACE.folders:
             arguments += ["--dir", str(folder)]
         pipes = []

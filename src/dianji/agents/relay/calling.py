@@ -22,6 +22,7 @@ from dianji.providers.prompts import Piece, Prompt, StillWaiting, ToolCall, Tool
 from dianji.replies.remedies import pause_when_busy
 
 CORRECTIONS = 2
+WAITS_FOR_LIMIT = 3  # a chat, or another thread, may take the call that was waited for
 _REFUSED = "This is not available. Use only the Dianji tools."
 _NOT_RUN = "Not run, because another call of this step is not available."
 
@@ -116,16 +117,16 @@ class Calling:
         def make(db: Db) -> None:
             calls.make(db, self.settings, run.account, on_server_model=chosen.is_servers)
 
-        _require(is_live)
-        try:
-            await self.database.writing(run.account.id, make)
-        except OverLimit as over:
-            if over.code != "minute_limit":
-                raise
-            run.on_wait(Notice.model_validate(over))
-            await asyncio.sleep(over.seconds)
+        for waits_left in reversed(range(1 + WAITS_FOR_LIMIT)):
             _require(is_live)
-            await self.database.writing(run.account.id, make)
+            try:
+                await self.database.writing(run.account.id, make)
+                break
+            except OverLimit as over:
+                if over.code != "minute_limit" or not waits_left:
+                    raise
+                run.on_wait(Notice.model_validate(over))
+                await asyncio.sleep(over.seconds)
 
 
 def _handed_over(run: LiveRun, call: ToolCall) -> ToolCall:
