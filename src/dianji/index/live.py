@@ -141,7 +141,7 @@ class LiveIndexes:
         if is_large:
             with self._lock:
                 self._live[companion.id, "message"] = fresh
-            self._evict(sparing=companion.id)
+            self._evict(sparing=companion)
 
     def drop(self, owner_id: int, family: Family = COMPANIONS) -> None:
         with self._lock:
