@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from dianji.index import store
 from dianji.index.tables import OF_ACCOUNTS
-from dianji.notes import indexing, log, pages, renaming, saving
+from dianji.notes import indexing, log_writing, pages, renaming, saving
 from dianji.notes.tables import keys
 from tests.erasure.planting import Words
 from tests.support.notebook import Notebook
@@ -40,7 +40,7 @@ def derived(server):
 
 
 def test_nothing_of_erased_pages_is_in_any_byte(server, clock, monkeypatch):
-    monkeypatch.setattr(log, "_SPLICES", 4)
+    monkeypatch.setattr(log_writing, "SPLICES", 4)
     notes, chance = Notebook(server.phone("guest").http), random.Random(0)
     secret, other = Words("zq", "翾"), Words("kw", "鲲")
     with server.database.write(2) as db:

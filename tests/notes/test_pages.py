@@ -1,4 +1,4 @@
-from dianji.notes import log, pages, saving
+from dianji.notes import log, log_writing, pages, saving
 from dianji.notes.words import DEPTH, PAGE_BYTES
 from tests.support.notebook import Notebook
 from tests.support.phone import eventually
@@ -69,8 +69,8 @@ def test_a_bad_save_is_refused_and_changes_nothing(notes):
 
 
 def test_history_groups_a_sitting_and_every_revision_reads_back(server, notes, clock, monkeypatch):
-    monkeypatch.setattr(log, "_SPLICES", 5)
-    monkeypatch.setattr(log, "_ROOM", 30)
+    monkeypatch.setattr(log_writing, "SPLICES", 5)
+    monkeypatch.setattr(log_writing, "ROOM", 30)
     monkeypatch.setattr(log, "_AT_ONCE", 2)
     texts = ["起\0\r\n"]
     id = notes.new("Diary", texts[0])

@@ -1,7 +1,13 @@
+import shutil
+
+import pytest
 from sqlalchemy import func, select
 
 from dianji.index.tables import OF_ACCOUNTS
+from dianji.inference.catalog import ENCODER
+from dianji.inference.folders import Shelf
 from dianji.notes import indexing
+from tests.support.local_models import real_model
 from tests.support.notebook import Notebook
 from tests.support.phone import eventually
 from tests.support.scripted_model import PAUSE
@@ -44,6 +50,20 @@ def test_search_finds_a_passage_in_either_language_and_follows_each_save(server,
     assert (notes.search("zebra"), notes.search("flowerpots")) == (["Hiding places"], [])
     notes.delete(long)
     assert notes.search("zebra") == []
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_vectors_come_in_the_background_and_find_a_page_by_its_meaning(start_server, tmp_path):
+    shutil.copytree(real_model(ENCODER), Shelf(tmp_path / "cache", ENCODER).ready)
+    notes = Notebook(start_server(encoder="default").phone().http)
+    notes.new("Buses", FILLER[:600])
+    notes.new("备忘", "我对虾过敏，吃了喉咙会肿。")
+
+    def by_meaning():
+        hits = notes.get("/search", q="eating shrimp makes my throat swell")["items"]
+        return [hit["page"]["title"] for hit in hits if "meaning" in hit["why"]]
+
+    assert eventually(by_meaning, 60) == ["备忘"]
 
 
 def test_a_companion_recalls_the_pages_opened_to_it_and_no_others(phone, notes, model):

@@ -8,14 +8,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
-from dianji.cli import import_questions
+from dianji.cli import folders, import_questions
 from dianji.cli.client import Api, connect, segment
 from dianji.cli.terminal import confirm, say, say_json, table, tell
 from dianji.core.errors import Problem
 
 UPLOADS = "/api/imports/uploads"
 _POLL_SECONDS = 0.25
-_UNITS = {"chat": "messages", "lorebook": "lore entries"}
+_UNITS = {"chat": "messages", "lorebook": "lore entries", "notes": "pages"}
 
 
 def import_file(path: Path, answers: dict[str, Any], *, dry_run: bool, as_json: bool) -> None:
@@ -61,7 +61,8 @@ def _row(each: dict[str, Any]) -> list[str]:
 @contextmanager
 def _opened(path: Path) -> Iterator[IO[bytes]]:
     try:
-        file = path.expanduser().open("rb")
+        place = path.expanduser()
+        file = folders.zipped(place) if place.is_dir() else place.open("rb")
     except OSError as error:
         raise Problem("bad_file", f"{path} cannot be read: {error.strerror}.") from None
     with file:

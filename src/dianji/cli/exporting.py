@@ -14,8 +14,10 @@ from dianji.core.errors import Conflict, Invalid, Problem
 _BY_ENDING = {".md": "markdown", ".markdown": "markdown", ".jsonl": "sillytavern"}
 
 
-def export(path: Path, slug: str | None, format: str | None, *, force: bool) -> None:
-    address, query = "/api/export", {}
+def export(path: Path, slug: str | None, format: str | None, *, notes: bool, force: bool) -> None:
+    address, query = "/api/export/notes" if notes else "/api/export", {}
+    if notes and (slug is not None or format):
+        raise Invalid("invalid", "--notes goes with neither --companion nor --format.")
     if slug is not None or format:
         format = format or _BY_ENDING.get(path.suffix.lower())
         if format is None:

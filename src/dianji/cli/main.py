@@ -87,7 +87,7 @@ def import_file(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count, and change nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Import a chat, a character card, a lorebook or an export."""
+    """Import a chat, a character card, a lorebook, an export, or Markdown files or folders."""
     from dianji.cli import bringing
 
     answers = {"companion": companion, "name": name, "me": me, "date_order": date_order}
@@ -114,12 +114,13 @@ def export(
     format: Annotated[
         Literal["markdown", "sillytavern"] | None, typer.Option(help="Of one chat.")
     ] = None,
+    notes: Annotated[bool, typer.Option("--notes", help="Only the pages, as Markdown.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
 ) -> None:
     """Write everything to FILE as a zip, or one chat for another program."""
     from dianji.cli import exporting
 
-    exporting.export(file, companion, format, force=force)
+    exporting.export(file, companion, format, notes=notes, force=force)
 
 
 @token.command("create")

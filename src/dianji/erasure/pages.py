@@ -12,7 +12,7 @@ from dianji.core.database import Database, Db
 from dianji.erasure import trash
 from dianji.erasure.schemas import TrashedPage
 from dianji.notes import opening, removing, views
-from dianji.notes.pages import Page
+from dianji.notes.pages import IN_TRASH, Page
 from dianji.notes.tables import pages as rows
 from dianji.replies import withdrawing
 
@@ -46,12 +46,14 @@ def move_to_trash(db: Db, page: Page) -> list[int]:
     return seqs
 
 
-def erase(database: Database, account_id: int, seqs: Sequence[int]) -> None:
+def erase(
+    database: Database, account_id: int, seqs: Sequence[int], *only: ColumnElement[bool]
+) -> None:
     for start in range(0, len(seqs), AT_ONCE):
         these = rows.c.seq.in_(seqs[start : start + AT_ONCE])
         while True:
             with database.write(account_id) as db:
-                if not erase_some(db, account_id, these):
+                if not erase_some(db, account_id, these, *only):
                     break
 
 
@@ -60,7 +62,7 @@ def empty_trash(database: Database, account_id: int) -> int:
     count = 0
     while True:
         with database.write(account_id) as db:
-            if not (gone := erase_some(db, account_id, rows.c.trashed_at.is_not(None))):
+            if not (gone := erase_some(db, account_id, IN_TRASH)):
                 return count
         count += gone
 

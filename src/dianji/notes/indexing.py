@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from dianji.accounts import salt
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
 from dianji.core.jobs import Job
 from dianji.index import store
 from dianji.notes import linking, pages
 from dianji.notes.pages import Page
-from dianji.notes.tables import keys
+from dianji.notes.tables import keys, notebooks
 from dianji.notes.tables import pages as rows
 from dianji.recall.pages import PageIndex, cut, ids_of, page_of
 from dianji.recall.terms import digest
@@ -44,9 +43,9 @@ class Prepared(NamedTuple):
 
 
 def notebook(db: Db, account_id: int) -> Notebook | None:
-    """None for an account that has never had a page, or anything else that needs its salt."""
-    salts = salt.all_of(db, account_id)
-    return Notebook(account_id, account_id, b"pages " + salts[0]) if salts else None
+    """None for an account that has never had a page."""
+    key = db.scalar(select(notebooks.c.term_key).where(notebooks.c.account_id == account_id))
+    return Notebook(account_id, account_id, key) if key else None
 
 
 def passages(db: Db, texts: Mapping[Page, str]) -> dict[Page, Passages]:

@@ -37,7 +37,9 @@ class Page:
     title: str
 
 
+ARRIVING = -1
 IN_USE = pages.c.trashed_at.is_(None)
+IN_TRASH = and_(pages.c.trashed_at.is_not(None), pages.c.trashed_with != ARRIVING)
 
 _parents = pages.alias("parents")
 _PAGES: Select[*tuple[Any, ...]] = (
@@ -79,6 +81,11 @@ def listed(db: Db, account_id: int) -> list[Page]:
     """All that are not in the trash, by title."""
     found = where(db, pages.c.account_id == account_id, IN_USE)
     return sorted(found, key=lambda page: page.title.casefold())
+
+
+def of_account(db: Db, account_id: int) -> list[Page]:
+    """Those in the trash too."""
+    return where(db, pages.c.account_id == account_id, IN_USE | IN_TRASH)
 
 
 def text(db: Db, page: Page, revision: int | None = None) -> str:

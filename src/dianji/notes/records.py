@@ -1,4 +1,4 @@
-"""A revision as bytes. An autosave takes about eight, and what was typed."""
+"""A revision as bytes. An autosave takes three to eight, and what was typed."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -7,7 +7,8 @@ from typing import NamedTuple, get_args
 from dianji.notes.words import Author
 
 _AUTHORS: tuple[Author, ...] = get_args(Author)
-_APART, _HAS_RECEIPT = 4, 8
+_APART, _HAS_RECEIPT, _TYPES_ON = 4, 8, 16
+_SECOND = timedelta(seconds=1)
 RECEIPT_BYTES = 8
 
 Splice = tuple[int, int, bytes]  # a change, with its places in bytes of UTF-8
@@ -24,19 +25,39 @@ class Record(NamedTuple):
     splices: Sequence[Splice]
 
 
-def packed(record: Record, since: datetime) -> bytes:
-    """Its time is kept in whole seconds from `since`."""
+class Cursor(NamedTuple):
+    """When the revision before was made, and where its last change ended."""
+
+    at: datetime
+    place: int = 0
+
+    def after(self, record: Record) -> "Cursor":
+        """Times are kept in whole seconds."""
+        at = self.at + max(record.at - self.at, timedelta()) // _SECOND * _SECOND
+        return Cursor(at, _end(record.splices))
+
+
+def _end(splices: Sequence[Splice]) -> int:
+    return splices[-1][0] + len(splices[-1][2]) if splices else 0
+
+
+def packed(record: Record, cursor: Cursor) -> bytes:
     flags = _AUTHORS.index(record.author) | _APART * record.apart
     flags |= _HAS_RECEIPT * bool(record.receipt)
-    seconds = max(int((record.at - since).total_seconds()), 0)
-    parts = [_numbers(flags, seconds, len(record.splices)), record.receipt]
+    seconds = (cursor.after(record).at - cursor.at) // _SECOND
+    if [splice[:2] for splice in record.splices] == [(cursor.place, cursor.place)]:
+        text = record.splices[0][2]
+        return _numbers(flags | _TYPES_ON, seconds) + record.receipt + _numbers(len(text)) + text
+    parts = [_numbers(flags, seconds), record.receipt, _numbers(len(record.splices))]
     for start, end, text in record.splices:
         parts += [_numbers(start, end - start, len(text)), text]
     return b"".join(parts)
 
 
-def unpacked(data: bytes, revision: int, since: datetime) -> Iterator[Record]:
+def unpacked(data: bytes, revision: int, at: datetime) -> Iterator[Record]:
+    """The first was packed with `Cursor(at)`."""
     place = 0
+    splices: list[Splice] = []
 
     def number() -> int:
         nonlocal place
@@ -52,9 +73,13 @@ def unpacked(data: bytes, revision: int, since: datetime) -> Iterator[Record]:
         return data[place - count : place]
 
     while place < len(data):
-        flags, at, count = number(), since + timedelta(0, number()), number()
+        flags, at = number(), at + number() * _SECOND
         receipt = take(RECEIPT_BYTES) if flags & _HAS_RECEIPT else b""
-        splices = [(start := number(), start + number(), take(number())) for _ in range(count)]
+        if flags & _TYPES_ON:
+            splices = [(start := _end(splices), start, take(number()))]
+        else:
+            count = number()
+            splices = [(start := number(), start + number(), take(number())) for _ in range(count)]
         yield Record(revision, at, _AUTHORS[flags & 3], bool(flags & _APART), receipt, splices)
         revision += 1
 

@@ -1,13 +1,13 @@
 """Pages into the trash, out of it, and away for good. Call under the account's lock."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
 from dianji.notes import indexing, pages, tree
-from dianji.notes.pages import IN_USE, Page
+from dianji.notes.pages import ARRIVING, IN_TRASH, IN_USE, Page
 from dianji.notes.tables import pages as rows
 from dianji.notes.tables import tombstones
 
@@ -36,7 +36,7 @@ def restore(db: Db, page: Page) -> Page:
 
 
 def in_trash(db: Db, account_id: int) -> list[Page]:
-    return pages.where(db, rows.c.account_id == account_id, rows.c.trashed_at.is_not(None))
+    return pages.where(db, rows.c.account_id == account_id, IN_TRASH)
 
 
 def erase(db: Db, account_id: int, seqs: Sequence[int]) -> None:
@@ -44,15 +44,16 @@ def erase(db: Db, account_id: int, seqs: Sequence[int]) -> None:
     indexing.remove(db, account_id, seqs)
     for seq in seqs:
         own = rows.c.seq == seq
-        if row := db.execute(select(rows.c.id, rows.c.parent_seq).where(own)).first():
+        if row := db.execute(select(rows).where(own)).first():
             within = update(rows).where(rows.c.parent_seq == seq)
             db.execute(within.values(parent_seq=row.parent_seq))
             db.execute(delete(rows).where(own))
-            db.execute(insert(tombstones), {"account_id": account_id, "id": row.id})
+            if row.trashed_with != ARRIVING:
+                db.execute(insert(tombstones), {"account_id": account_id, "id": row.id})
     scrub_afterwards(db)
     pages.announce_tree(db, account_id)
 
 
-def erased(db: Db, account_id: int, ids: Collection[str]) -> set[str]:
-    own = select(tombstones.c.id).where(tombstones.c.account_id == account_id)
-    return set(db.scalars(own.where(tombstones.c.id.in_(ids))))
+def erased(db: Db, account_id: int) -> set[str]:
+    """The ids that no import brings back."""
+    return set(db.scalars(select(tombstones.c.id).where(tombstones.c.account_id == account_id)))

@@ -2,14 +2,14 @@
 
 import os
 import secrets
+from dataclasses import replace
 from datetime import datetime, timedelta
 from hashlib import blake2s
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import insert
 
-from dianji.accounts import salt
 from dianji.core import jobs
 from dianji.core.body_limits import size_name
 from dianji.core.database import Db
@@ -17,10 +17,11 @@ from dianji.core.errors import Conflict, Invalid, TooLarge
 from dianji.notes import linking, log, naming, pages, tree
 from dianji.notes.changes import measured, narrowed
 from dianji.notes.diffing import diff
+from dianji.notes.log_writing import LogWriter
 from dianji.notes.merging import merge
 from dianji.notes.pages import Page
 from dianji.notes.records import RECEIPT_BYTES, Record
-from dianji.notes.tables import keys
+from dianji.notes.tables import keys, notebooks
 from dianji.notes.tables import pages as rows
 from dianji.notes.words import PAGE_BYTES, Author
 
@@ -55,7 +56,8 @@ def create(
 def blank(db: Db, account_id: int, title: str, parent_seq: int | None, **columns: object) -> Page:
     """A page that has yet to get its first revision."""
     naming.check_title(title)
-    salt.of(db, account_id)  # which keys its index
+    notebook = {"account_id": account_id, "term_key": os.urandom(16)}
+    db.execute(db.upsert(notebooks).on_conflict_do_nothing(), notebook)
     row = {"account_id": account_id, "id": secrets.token_hex(10), "parent_seq": parent_seq}
     row |= {"revision": 0, "size": 0, "is_folder": False}
     times = {"created_at": db.now, "updated_at": db.now}
@@ -112,13 +114,15 @@ def commit(
     changes = [narrowed(old, each) for each in diff(old, new)]
     splices = [(c.start, c.end, c.text.encode()) for c in measured(old, changes, _size)]
     record = Record(page.revision + 1, db.now, author, apart or author != "user", receipt, splices)
-    log.append(db, page.seq, record, data)
+    writer = LogWriter(db, page.seq)
+    writer.add(record, data)
+    writer.flush()
     linking.note(db, page.seq, old, new, changes)
-    pages.put(db, page, revision=record.revision, size=len(data), updated_at=db.now)
-    index_later(db, page)
+    changed: dict[str, Any] = {"revision": record.revision, "size": len(data), "updated_at": db.now}
+    _index_at(db, page, db.now + QUIET, **changed)
     if page.revision:
         pages.announce(db, page)
-    return Saved(pages.again(db, page), new)
+    return Saved(replace(page, **changed), new)
 
 
 def encoded(text: str) -> bytes:
@@ -140,8 +144,8 @@ def index_later(db: Db, page: Page) -> None:
     _index_at(db, page, db.now + QUIET)
 
 
-def _index_at(db: Db, page: Page, at: datetime) -> None:
-    pages.put(db, page, index_at=at)
+def _index_at(db: Db, page: Page, at: datetime, **columns: object) -> None:
+    pages.put(db, page, index_at=at, **columns)
     jobs.enqueue(db, INDEX_JOB, page.account_id, page.account_id, at)
 
 

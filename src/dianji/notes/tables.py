@@ -14,6 +14,14 @@ from sqlalchemy import (
 from dianji.core.columns import ChatText, Id, Moment, belongs_to, metadata
 from dianji.core.erasable import erasable
 
+# An account has one from its first page on.
+notebooks = Table(
+    "notebooks",
+    metadata,
+    belongs_to("account_id", "accounts.id", primary_key=True),
+    Column("term_key", LargeBinary, nullable=False),  # keys the hashes in its index
+)
+
 pages = Table(
     "pages",
     metadata,
@@ -27,6 +35,7 @@ pages = Table(
     Column("updated_at", Moment, nullable=False),
     Column("trashed_at", Moment),
     # The page that was put in the trash, and took this one along; or itself.
+    # `ARRIVING` while an import is under way, which is also out of sight.
     Column("trashed_with", BigInteger),
     # When its changes are to go into the stored index; null once they have.
     Column("index_at", Moment),

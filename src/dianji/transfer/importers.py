@@ -6,12 +6,15 @@ from dianji.transfer.files import foreign
 from dianji.transfer.files.upload import Upload
 from dianji.transfer.history import importing as chat_importing
 from dianji.transfer.importer import Importer, Recogniser
+from dianji.transfer.notes import importing as note_importing
 
 # The first that knows a file takes it. An export holds JSON Lines, so it goes before chats.
 RECOGNISERS: list[Recogniser] = [
     export_importing.recognise,
+    note_importing.recognise_surely,
     card_importing.recognise,
     chat_importing.recognise,
+    note_importing.recognise,
 ]
 
 

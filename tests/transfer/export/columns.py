@@ -39,6 +39,9 @@ KEPT = {
     "quiet_hours": "start end",
     "batches": "id format kind state created_at",
     "batch_parts": "is_new added",
+    "pages": "id revision size created_at updated_at trashed_at encoding suffix imported is_folder",
+    "page_names": "kind",
+    "page_tombstones": "id",
 }
 
 # Row numbers, which are written as ids, as an order or as nesting; and words that hold some.
@@ -53,25 +56,28 @@ TRANSLATED = {
     **dict.fromkeys(("message_texts", "message_edition_texts", "thing_contents"), "content"),
     **dict.fromkeys(("companion_words", "card_words", "lorebook_words", "lore_words"), "content"),
     **dict.fromkeys(("picture_contents", "picture_description_texts", "sticker_names"), "content"),
+    "pages": "trashed_with",
+    "page_segments": "revision at",
+    **dict.fromkeys(("page_segment_contents", "page_name_texts"), "content"),
     **dict.fromkeys(("look_words", "reminder_texts"), "content"),
 }
 
 # Tables that hold nothing but row numbers, and so are in an export as nesting or as a mark.
 LINKS = """companion_editions lore_editions message_editions picture_descriptions reminder_editions
-    sticker_namings thing_grounds spent_messages reflected_messages"""
+    sticker_namings thing_grounds spent_messages reflected_messages page_openings"""
 
 # By reason: whole tables, or `table.column`.
 LEFT_OUT = {
     "a secret, or an address that reaches a device": """accounts.password_hash credentials
         companions.term_key models.sealed_key companion_models.sealed_key push_channels
-        push_addresses""",
+        push_addresses page_shares page_keys notebooks""",
     "a right on this server, or a way to sign in to it": """accounts.name accounts.sign_in_name
         accounts.is_admin accounts.created_at accounts.trashed_at""",
     "the server's, and not an account's": "options",
     "a count that holds a limit on this server": "calls sign_in_attempts push_trials check_ins",
     "work under way, which must not start again elsewhere": """jobs events push_deliveries
         hidden_batches merges reflections messages.awaits_reply accounts.reflects_since
-        accounts.hushed_until check_in_paces.planned_at""",
+        accounts.hushed_until check_in_paces.planned_at pages.index_at""",
     "the record of a call to a model; an imported reply is done": """replies.state replies.asked_at
         replies.due_at replies.reserved_call replies.answers_up_to replies.after_filter
         replies.problem_code replies.problem_detail replies.held replies.input_tokens
@@ -79,5 +85,8 @@ LEFT_OUT = {
     "set by an import": "replies.merged models.waits companion_models.waits",
     "made again from the rest": """indexes index_entries index_digests index_embedded index_vectors
         index_pending index_removals index_stages things.bucket things.subject_bucket
-        things.subject_number picture_thumbnails cores windows model_traits""",
+        things.subject_number picture_thumbnails cores windows model_traits account_indexes
+        account_index_entries account_index_digests account_index_embedded account_index_vectors
+        account_index_pending account_index_removals companions.reads_pages page_mentions
+        page_names.bucket page_segments.is_whole page_segments.used page_segments.cost""",
 }

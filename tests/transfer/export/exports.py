@@ -8,6 +8,7 @@ from io import BytesIO
 from dianji.companions import cards, companions
 from dianji.companions.schemas import CompanionChange, Script
 from dianji.reflection import sittings
+from tests.support.notebook import Notebook
 from tests.support.phone import json_lines, lines
 from tests.support.pictures import add_sticker, camera_tags, file_of, noise, upload
 
@@ -114,6 +115,7 @@ def live_a_life(server, phone, model):
     ok(http.patch("/api/look", json=look))
     ok(phone.patch("/look", background="moon"))
     ok(phone.post("/read", order=phone.messages()[-2]["order"]))
+    write_notes(phone)
     gone = phone.new_companion("gone")
     gone.send("in a trashed chat", "none")
     ok(gone.delete(""))
@@ -125,6 +127,20 @@ def live_a_life(server, phone, model):
         cards.write(db, companion.id, cards.Kept({"data": {"creator": "nobody"}}, "abc"))
         sittings.mark(db, companion.id, [1, 2])
     return reply, weekly
+
+
+def write_notes(phone):
+    notes = Notebook(phone.http)
+    bring(phone, zipped({"Box/菜谱.md": "面包\r\n".encode("gbk"), "Box/Old.md": "[[菜谱]]"}))
+    recipe = notes.paths()["Box/菜谱"]
+    for text in ("面包\r\n盐", "面包\r\n盐和水", "黑面包\r\n和水\0"):
+        notes.save(recipe, text)
+    notes.change(recipe, title="C# bread")
+    notes.open_to(recipe, "default", "mo")
+    trashed = notes.new("Trashed")
+    notes.new("Along", "with it", parent=trashed)
+    notes.delete(trashed)
+    notes.delete(notes.new("ERASED-title", "ERASED-text"), erase=True)
 
 
 def add_pictures(phone, model):

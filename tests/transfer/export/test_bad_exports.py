@@ -102,7 +102,8 @@ def mutate(chance, value):
 
 
 def mutated(chance, files):
-    name = chance.choice([name for name in files if files[name]] + [MESSAGES, THINGS] * 4)
+    read = [name for name in files if files[name] and not name.startswith("notes/")]
+    name = chance.choice(read + [MESSAGES, THINGS] * 4)
     parts = files[name].splitlines() if name.endswith(".jsonl") else [files[name]]
     values = [json.loads(each) for each in parts]
     if chance.random() < 0.1:

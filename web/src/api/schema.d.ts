@@ -1644,6 +1644,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/export/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Notes
+         * @description The pages as a zipped folder of Markdown files, which Obsidian opens as a vault.
+         */
+        get: operations["export_notes_api_export_notes_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/export/deliveries/{ticket}": {
         parameters: {
             query?: never;
@@ -10067,6 +10087,40 @@ export interface operations {
                 content: {
                     "text/markdown": unknown;
                     "application/jsonl": unknown;
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_notes_api_export_notes_get: {
+        parameters: {
+            query?: {
+                /** @description Only this, and those within it. */
+                page?: string | null;
+                /** @description Choose one, to ask how far it is. */
+                ticket?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
                 };
             };
             /** @description Problem details */

@@ -58,6 +58,13 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "notebooks",
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("term_key", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account_id"),
+    )
+    op.create_table(
         "page_tombstones",
         sa.Column("account_id", Id, nullable=False),
         sa.Column("id", sa.String(), nullable=False),

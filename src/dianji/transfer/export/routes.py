@@ -8,9 +8,11 @@ from dianji.companions import companions
 from dianji.core.database import Database
 from dianji.core.parts import TheDatabase, part
 from dianji.core.schemas import View
+from dianji.notes import pages, tree
 from dianji.transfer.export.chats import WRITERS, ChatFormat
 from dianji.transfer.export.deliveries import Deliveries, Download
 from dianji.transfer.export.out.writing import Export
+from dianji.transfer.notes import packing
 
 router = APIRouter(prefix="/api", tags=["export"])
 
@@ -62,6 +64,26 @@ def export_chat(
     writer, delivery = WRITERS[format], deliveries.start(account.id, ticket)
     name = f"{slug}-{_today(database, account)}.{writer.ending}"
     return Download(writer.stream(database, companion), name, writer.media_type, delivery)
+
+
+@router.get(
+    "/export/notes", response_class=Download, status_code=200, responses=_file("application/zip")
+)
+def export_notes(
+    account: Caller,
+    database: TheDatabase,
+    deliveries: TheDeliveries,
+    page: Annotated[str | None, Query(description="Only this, and those within it.")] = None,
+    ticket: Ticket = None,
+) -> Download:
+    """The pages as a zipped folder of Markdown files, which Obsidian opens as a vault."""
+    with database.read() as db:
+        if page is None:
+            some = pages.listed(db, account.id)
+        else:
+            some = list(pages.by_seq(db, tree.below(db, pages.get(db, account.id, page))).values())
+    name, delivery = f"notes-{_today(database, account)}.zip", deliveries.start(account.id, ticket)
+    return Download(packing.zipped(database, account, some), name, "application/zip", delivery)
 
 
 @router.get("/export/deliveries/{ticket}")

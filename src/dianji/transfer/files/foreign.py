@@ -5,5 +5,7 @@ from dianji.transfer.files.upload import Upload
 
 
 def refusal(upload: Upload) -> BadFile:
-    detail = "This is not a character card, a lorebook or a chat export that Dianji knows."
+    detail = (
+        "This is not a character card, a lorebook, Markdown or a chat export that Dianji knows."
+    )
     return BadFile(detail if upload.size else "The file is empty.", "unknown_format")

@@ -14,6 +14,7 @@ from dianji.transfer.export.back.staging import Staging
 from dianji.transfer.export.back.survey import Survey, survey
 from dianji.transfer.files.upload import File, Upload
 from dianji.transfer.importer import Order
+from dianji.transfer.notes.arriving import arriving
 from dianji.transfer.schemas import Imported, Preview
 
 FORMAT = "dianji_export"
@@ -42,13 +43,14 @@ class ExportImporter:
     def run(self, order: Order) -> Imported:
         if order.dry_run:
             return _outcome(order, survey(order, self._source))
-        with batches.begin(order, FORMAT, "export") as batch:
+        with arriving(order) as pages, batches.begin(order, FORMAT, "export") as batch:
             merging.finish(order.database, order.account.id)  # of an import that was cut short
             found = survey(order, self._source)
             outcome = _outcome(order, found)
             staging = Staging(order, self._source, found, batch)
             staging.write()
-            batch.at_last = partial(show, staging=staging)
+            found.pages.write(pages)
+            batch.at_last = partial(show, staging=staging, pages=pages)
         merging.finish(order.database, order.account.id)
         warnings = [*outcome.warnings, *staging.pictures.warnings]
         return outcome.model_copy(update={"warnings": warnings})
@@ -89,6 +91,9 @@ def _notes(db: Db, found: Survey) -> Iterator[tuple[str, str]]:
         yield "persona_kept", f"The name and persona that are here stay: {', '.join(kept)}."
     if differing := sum(each.differing for each, _ in joining):
         yield "texts_kept", f"Messages that read differently here, and stay so: {differing:,}."
+    if found.pages.differing:
+        count = found.pages.differing
+        yield "pages_kept", f"Pages that have been edited differently here, and stay so: {count:,}."
     if missed := sum(each.missed_reminders for each in found.coming):
         yield "reminders_missed", f"Reminders whose time has passed, and are not sent: {missed:,}."
     models = [found.account.model, *(each.record.model for each in found.coming)]

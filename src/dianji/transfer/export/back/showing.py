@@ -27,18 +27,20 @@ from dianji.transfer.export.back import merging, placing, settings
 from dianji.transfer.export.back.stage import Stage
 from dianji.transfer.export.back.staging import Staging
 from dianji.transfer.export.paging import in_shares
+from dianji.transfer.notes.arriving import Arrivals
 
 _CHARACTER = (cards, lorebooks, lore_entries)
 _SETTINGS = (chat_looks, companion_models)
 
 
-def show(db: Db, staging: Staging) -> None:
+def show(db: Db, staging: Staging, pages: Arrivals) -> None:
     for stage in staging.stages:
         if stage.joins:
             _join(db, stage)
         else:
             _name(db, stage)
     _account(db, staging)
+    staging.survey.pages.show(db, pages, [each.slug for each in staging.survey.coming])
     _batches(db, staging)
     # Undoing it could not be exact, with its settings and stickers and all that is built on it.
     db.execute(delete(tables.batches).where(tables.batches.c.id == staging.batch.id))

@@ -16,6 +16,7 @@ from dianji.transfer.export.records import FORMAT, MANIFEST, VERSION, Manifest, 
 from dianji.transfer.files.errors import BadFile
 from dianji.transfer.files.json_guard import VALUE_BYTES
 from dianji.transfer.files.upload import File, Upload
+from dianji.transfer.notes.records import FILES as PAGE_FILES
 
 R = TypeVar("R", bound=Record)
 
@@ -123,7 +124,7 @@ class Source:
                 raise fault(name, "it is missing from the zip or its manifest")
         if sum(self._files[n].size for n in needed if n.endswith(".json")) > _DOCUMENT_BYTES:
             raise fault("companions/", f"their characters exceed {size_name(_DOCUMENT_BYTES)}")
-        known = {*_OF_ACCOUNT, *_OF_COMPANION}
+        known = {*_OF_ACCOUNT, *_OF_COMPANION, *PAGE_FILES}
         known |= {each.name for each in (*parts.OF_ACCOUNT, *parts.OF_COMPANION)}
         for name in manifest.files:
             if name.rpartition("/")[2] not in known:

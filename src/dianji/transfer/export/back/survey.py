@@ -18,6 +18,7 @@ from dianji.transfer.export.back import pictures, placing
 from dianji.transfer.export.back.checking import Arrival, Check, check_part
 from dianji.transfer.export.back.source import Source, fault
 from dianji.transfer.importer import Order
+from dianji.transfer.notes.returning import Returning
 
 _MOST = 100_000
 
@@ -30,6 +31,7 @@ class Survey:
     batches: list[records.Batch]
     stickers: list[records.Sticker]
     erased_stickers: set[str]
+    pages: Returning
     new_stickers: list[records.Sticker] = field(default_factory=list)
     crowded_out: int = 0  # stickers for which there is no room
 
@@ -44,22 +46,31 @@ class Survey:
 
     @property
     def held(self) -> Counter[str]:
-        own = Counter(companions=len(self.arrivals), stickers=len(self.stickers))
+        own = Counter(
+            companions=len(self.arrivals), stickers=len(self.stickers), pages=self.pages.held
+        )
         return +sum((each.held for each in self.arrivals), own)
 
     @property
     def added(self) -> int:
-        return len(self.new_stickers) + sum(
-            (each.way != "joins")
-            + each.new_messages
-            + len(each.new_things)
-            + len(each.new_reminders)
-            for each in self.coming
+        return (
+            len(self.new_stickers)
+            + len(self.pages.new)
+            + sum(
+                (each.way != "joins")
+                + each.new_messages
+                + len(each.new_things)
+                + len(each.new_reminders)
+                for each in self.coming
+            )
         )
 
     @property
     def skipped(self) -> int:
-        held, counted = self.held, ("companions", "messages", "things", "reminders", "stickers")
+        held, counted = (
+            self.held,
+            ("companions", "messages", "things", "reminders", "stickers", "pages"),
+        )
         return sum(held[name] for name in counted) - self.added
 
 
@@ -71,8 +82,9 @@ def survey(order: Order, source: Source) -> Survey:
         name = f"companions/{slug}/companion.json"
         documents[slug] = source.document(name, records.Companion)
         _check_settings(source, name, documents[slug])
+    pages = Returning(order, source)
     with order.database.read() as db:
-        found = _placed(db, order.account.id, source, account, documents)
+        found = _placed(db, order.account.id, source, account, documents, pages)
     for part in parts.OF_ACCOUNT:
         check_part(source, part.name, part)
     done, total = 0, sum(source.manifest.files.values())
@@ -93,6 +105,7 @@ def _placed(
     source: Source,
     account: records.Account,
     documents: dict[str, records.Companion],
+    pages: Returning,
 ) -> Survey:
     every = companions.of_account(db, account_id, trashed_too=True)
     own = {each.slug: each for each in every if each.trashed_at != accounts.ERASED}
@@ -111,6 +124,7 @@ def _placed(
         erased_stickers={
             e.id for e in source.distinct("tombstones.jsonl", records.Tombstone, _MOST)
         },
+        pages=pages,
     )
     _place_stickers(db, account_id, source, found)
     return found

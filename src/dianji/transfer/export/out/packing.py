@@ -57,7 +57,9 @@ class Packer:
 
     def document(self, name: str, record: Fields) -> Iterator[bytes]:
         self.counts[name] = 1
-        content = to_json(record, indent=2) + b"\n"
+        yield from self.file(name, to_json(record, indent=2) + b"\n")
+
+    def file(self, name: str, content: bytes) -> Iterator[bytes]:
         self._zip.writestr(self._member(name), content)
         yield from self._ready()
 

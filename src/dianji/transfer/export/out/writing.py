@@ -17,6 +17,7 @@ from dianji.transfer.export.out.packing import Packer
 from dianji.transfer.export.out.things import Remembered
 from dianji.transfer.export.paging import snapshot
 from dianji.transfer.export.records import Fields, Manifest
+from dianji.transfer.notes import leaving
 
 
 class Export:
@@ -41,6 +42,7 @@ class Export:
         for part in parts.OF_ACCOUNT:
             yield from packer.lines(part.name, part.read(database, account_id))
         yield from packer.lines("tombstones.jsonl", tombstones.of_account(database, account_id))
+        yield from leaving.export(database, packer, account_id)
         whole = []
         for companion in (each for each in own if each.trashed_at != ERASED):
             yield from self._companion(companion)

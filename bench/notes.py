@@ -1,0 +1,181 @@
+"""Editing a long page, searching many, and what autosaves store, on invented text.
+
+python -m bench.notes [editing] [searching] [autosaves]
+"""
+
+import argparse
+import random
+import statistics
+import tempfile
+import time
+from contextlib import contextmanager
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from bench.models import encoder
+from dianji.core.settings import Settings
+from dianji.index import store
+from dianji.notes import indexing, saving
+from dianji.recall.passages import passages
+from tests.support.notebook import Notebook
+from tests.support.server import MovableClock, Server
+
+DIMENSIONS = 384
+AUTOSAVES = 1000
+
+
+class Writer:
+    """Words that mean nothing, as unevenly frequent as real ones."""
+
+    def __init__(self, language):
+        self.chance, self._space = random.Random(0), " " * (language == "en")
+        self._stop = ". " if language == "en" else "。"
+        letters = [chr(code) for code in (range(97, 123) if self._space else range(19968, 22500))]
+        sizes = (2, 9) if self._space else (1, 2)
+        self.words = [
+            "".join(self.chance.choices(letters, k=self.chance.randint(*sizes)))
+            for _ in range(20_000)
+        ]
+        self._weights = list(accumulate(1 / rank for rank in range(1, 20_001)))
+
+    def phrase(self, count):
+        return self._space.join(self.chance.choices(self.words, cum_weights=self._weights, k=count))
+
+    def text(self, size):
+        sentences = []
+        while size > 0:
+            sentences.append(self.phrase(12) + self._stop + "\n\n" * (self.chance.random() < 0.25))
+            size -= len(sentences[-1].encode())
+        return "".join(sentences)
+
+
+@contextmanager
+def running(encoder="none"):
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data=Path(folder), database_url=None, encoder=encoder, reranker="none")
+        with Server(settings, MovableClock()) as server:
+            yield server, Notebook(server.phone().http)
+
+
+def index(db):
+    """As the jobs would, but with random vectors, since encoding it all takes an hour."""
+    while waiting := indexing.waiting(db, 1):
+        indexing.keep(db, indexing.prepare(db, waiting))
+    store.use_encoder(db, store.ACCOUNTS.tables, 1, encoder().name)
+    while wanted := store.without_vectors(db, 1, "page", 2000):
+        texts, chance = (
+            indexing.texts_to_encode(db, list(wanted.values())),
+            np.random.default_rng(0),
+        )
+        rows = {number: len(passages(texts[id], sparing=True)) for number, id in wanted.items()}
+        vectors = {n: chance.integers(-127, 127, (rows[n], DIMENSIONS), np.int8) for n in rows}
+        store.add_vectors(db, 1, "page", vectors)
+
+
+def make(server, texts):
+    with server.database.write(1) as db:
+        ids = [saving.create(db, 1, f"Page {n}", text).id for n, text in enumerate(texts)]
+        index(db)
+    return ids
+
+
+def timed(act, *arguments, **options):
+    start = time.perf_counter()
+    act(*arguments, **options)
+    return 1000 * (time.perf_counter() - start)
+
+
+def report(name, small, large):
+    small, large = statistics.median(small), statistics.median(large)
+    print(f"  {name:<34}{small:8.1f}{large:8.1f} ms  ×{large / small:.1f}")
+
+
+def type_at(notes, id, revision, place, text):
+    notes.save(id, revision=revision, changes=[{"start": place, "end": place, "text": text}])
+
+
+def edit(size):
+    writer, times = Writer("en"), {}
+    with running() as (server, notes):
+        text = writer.text(size)
+        [id], middle = make(server, [text]), len(text) // 2
+        times["autosave"] = [timed(type_at, notes, id, n, middle + n, "x") for n in range(1, 1001)]
+        times["read, after 1,000 autosaves"] = [timed(notes.text, id) for _ in range(20)]
+        times["save, merged"] = [timed(type_at, notes, id, 990, 99 * n, "y") for n in range(20)]
+        times["diff"] = [timed(notes.get, f"/{id}/revisions/1021/diff", base=1) for _ in range(20)]
+        times["undo"] = [
+            timed(notes.call, "POST", f"/{id}/revisions/{n}/undo") for n in range(1002, 1022)
+        ]
+        times["autosave, then search"] = [
+            timed(type_at, notes, id, n, middle, "z") + timed(notes.search, writer.phrase(3))
+            for n in range(1041, 1061)
+        ]
+    return times
+
+
+def editing():
+    print("A page of 100 kB, and of 1 MB (medians, over HTTP)")
+    small, large = edit(100_000), edit(1_000_000)
+    for name in small:
+        report(name, small[name], large[name])
+
+
+def search(count, language):
+    writer = Writer(language)
+    with running("default") as (server, notes):
+        make(server, [writer.text(2000) for _ in range(count)])
+        time.sleep(5)  # for the server to load its encoder
+        first = timed(notes.search, writer.phrase(3))
+        return [first], [timed(notes.search, writer.phrase(3)) for _ in range(50)]
+
+
+def searching():
+    print("1,000 pages of 2 kB, and 10,000 (medians, over HTTP, by words and vectors)")
+    for language in ("en", "zh"):
+        (first, small), (first_large, large) = search(1000, language), search(10_000, language)
+        report(f"{language}: search", small, large)
+        report(f"{language}: the first, which loads the index", first, first_large)
+
+
+def autosave(size, language, scattered):
+    writer = Writer(language)
+    with running() as (server, notes):
+        text = writer.text(size)
+        [id] = make(server, [text])
+
+        def file_size():
+            with server.database.write(1) as db:
+                index(db)
+                return 4096 * db.exec_driver_sql("PRAGMA page_count").scalar_one()
+
+        before, place = file_size(), len(text) // 2
+        for number, typed in enumerate(writer.text(3 * AUTOSAVES + 9)[:AUTOSAVES], 1):
+            place = writer.chance.randrange(len(text)) if scattered else place + 1
+            type_at(notes, id, number, place, typed)
+            server.clock.advance(seconds=3600 / AUTOSAVES)
+        return file_size() - before, notes.get(f"/{id}")["size"]
+
+
+def autosaves():
+    print("The file's growth by 1,000 autosaves of one character in an hour, index included")
+    for size in (3000, 100_000, 1_000_000):
+        for language, scattered in (("en", False), ("zh", False), ("en", True), ("zh", True)):
+            grown, page = autosave(size, language, scattered)
+            how = "at random places" if scattered else "in one place"
+            print(
+                f"  {page:>9,} bytes, {language}, {how:<17}{grown:>10,} bytes  ×{grown / page:.2f}"
+            )
+
+
+def main():
+    parts = {each.__name__: each for each in (editing, searching, autosaves)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", default=list(parts), help=" ".join(parts))
+    for name in parser.parse_args().parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Pages in and out: Markdown folders, Obsidian vaults, and the account's export."""
