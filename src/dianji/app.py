@@ -15,9 +15,14 @@ from fastapi.middleware.cors import CORSMiddleware
 from dianji.accounts import routes as account_routes
 from dianji.accounts.accounts import RESCHEDULE_JOB
 from dianji.accounts.gate import PUBLIC, Callers, Gate
+from dianji.agents import queue
+from dianji.agents import routes as agent_routes
+from dianji.agents import views as run_views
 from dianji.agents.launching.launcher import Launcher
 from dianji.agents.relay.calling import Calling
 from dianji.agents.relay.relay import Relay
+from dianji.agents.running.pool import Pool
+from dianji.agents.running.runner import Runner
 from dianji.chat import messages
 from dianji.companions import routes as companion_routes
 from dianji.companions.companions import CHECK_IN_JOB
@@ -117,6 +122,7 @@ ROUTERS = (
     server_routes.router,
     push_routes.router,
     job_routes.router,
+    agent_routes.router,
 )
 STREAMED = re.compile(f"{transfer_routes.STREAMED.pattern}|{picture_routes.STREAMED.pattern}")
 
@@ -140,7 +146,7 @@ def build_app(
     guard = guard or Guard()
     vault = Vault(settings.data)
     callers = Callers(database)
-    feed = Feed(database, news.DESCRIBERS | note_views.DESCRIBERS)
+    feed = Feed(database, news.DESCRIBERS | note_views.DESCRIBERS | run_views.DESCRIBERS)
     worker = Worker(database)
 
     store = ModelStore(settings.cache or default_cache())
@@ -180,6 +186,8 @@ def build_app(
     worker.handle(replies.PUSH_JOB, deliveries.share_out)
     worker.handle(deliveries.JOB, partial(deliveries.send, courier))
     launcher = Launcher(settings, choices)
+    pool = Pool(settings, database, launcher)
+    worker.handle(queue.JOB, Runner(database, launcher, pool).run)
 
     @asynccontextmanager
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:
@@ -195,6 +203,7 @@ def build_app(
             async with in_background(background):
                 yield
         finally:
+            await pool.aclose()
             await relay.aclose()
             await lobby.aclose()
             await lan.aclose()
@@ -203,7 +212,8 @@ def build_app(
             await asyncio.to_thread(built_in.close)
 
     http = _routes(lifespan=lifespan)
-    relay = Relay(Calling(settings, database, models), lambda _: None, http)
+    relay = pool.relay = Relay(Calling(settings, database, models), pool.live_run, http)
+    provide(http, pool)
     provide(http, launcher, relay)
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
     provide(http, lobby, Deliveries())

@@ -65,6 +65,7 @@ class Settings(BaseSettings):
     agents: AgentSettings = Field(default_factory=dict)
     agent_path: Annotated[tuple[Folder, ...], NoDecode, BeforeValidator(_split_folders)] = ()
     agent_accounts: Names = frozenset()
+    agent_processes: PositiveInt = 4
     agent_sandbox: Literal["auto", "required", "off"] = "auto"
 
     @model_validator(mode="after")

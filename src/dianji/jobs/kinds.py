@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from sqlalchemy import Column, ColumnElement, null, select
 
+from dianji.agents import queue, runs, threads
 from dianji.chat import answering
 from dianji.companions.companions import CHECK_IN_JOB
 from dianji.companions.tables import companions
@@ -142,6 +143,19 @@ _FAILED_REFLECTIONS = (
 )
 
 
+def _describe_run(work: Work) -> Details:
+    run = runs.find(work.db, work.subject)
+    thread = threads.find(work.db, run.thread_seq) if run else None
+    return Details(about=thread.title or "" if thread else "")
+
+
+def _abort_run(work: Work, asking: Asking) -> None:
+    if run := runs.find(work.db, work.subject):
+        queue.abort(work.db, work.account, [run])
+    else:
+        _drop(work, asking)
+
+
 KINDS: dict[str, Kind] = {
     replies.JOB: Kind(
         _companion_of(reply_rows.c.id),
@@ -170,5 +184,6 @@ KINDS: dict[str, Kind] = {
         _cancel_reflection,
         _FAILED_REFLECTIONS,
     ),
+    queue.JOB: Kind(describe=_describe_run, cancel=_abort_run),
     EMBED: Kind(_SUBJECT, cancel=_drop),
 }

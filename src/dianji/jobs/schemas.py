@@ -23,7 +23,7 @@ class JobView(View):
     id: str
     kind: str
     title: str
-    about: str = Field(description="A reminder's words, or a push's channel.")
+    about: str = Field(description="A reminder's words, a push's channel or a thread's title.")
     state: State
     companion: Whose | None
     due_at: datetime | None = Field(description="Null while it runs, and once it is given up.")

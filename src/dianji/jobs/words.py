@@ -16,6 +16,7 @@ _TITLES: Words = {
     "embed": ("Indexing memories", "整理记忆索引"),
     "index_pages": ("Indexing notes", "整理笔记索引"),
     "embed_pages": ("Indexing notes", "整理笔记索引"),
+    "agent_run": ("A request to an agent", "交给智能体的请求"),
     "reflect": ("Reflecting on your chat", "回顾聊天"),
     "empty_trash": ("Emptying the trash", "清理回收站"),
     "undo_import": ("Tidying up after an import", "整理导入的内容"),
@@ -52,12 +53,18 @@ _ON_CANCEL: Words = {
         "It stops here. What has been learnt stays, and later chats are not affected.",
         "回顾到此为止。已经记下的会保留，以后的聊天不受影响。",
     ),
+    "agent_run": (
+        "The agent stops. The edits that it has made stay.",
+        "智能体会停下，已经做完的修改会保留。",
+    ),
     "given_up": ("It leaves this list, and is not tried again.", "它会从列表里消失，不再重试。"),
 }
 _ON_CANCEL["send_push"] = _ON_CANCEL["push"]
 
 # By the names of the functions that jobs run as their steps.
 _STEP_OF = {
+    "_take_turn": "queueing",
+    "_start_run": "working",
     "_wait_for_burst": "listening",
     **dict.fromkeys(("_start_call", "_count_call"), "asking"),
     **dict.fromkeys(("move", "record"), "asking_again"),
@@ -69,6 +76,8 @@ _STEP_OF = {
 _STEPS: Words = {
     "starting": ("Starting", "正在开始"),
     "preparing": ("Getting ready", "正在准备"),
+    "queueing": ("Waiting for a free agent", "正在等待空闲的智能体"),
+    "working": ("The agent is at work", "智能体正在处理"),
     "listening": ("Waiting for you to finish", "等你说完"),
     "asking": ("Asking the model", "正在询问模型"),
     "asking_again": ("About to ask the model again", "准备再次询问模型"),

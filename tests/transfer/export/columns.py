@@ -82,6 +82,9 @@ LEFT_OUT = {
         replies.due_at replies.reserved_call replies.answers_up_to replies.after_filter
         replies.problem_code replies.problem_detail replies.held replies.input_tokens
         replies.output_tokens replies.cached_tokens replies.earlier""",
+    "a thread, which must not outlive anything that it was shown": """threads thread_titles
+        thread_title_texts thread_memories thread_sights runs run_requests run_events
+        run_event_contents""",
     "set by an import": "replies.merged models.waits companion_models.waits",
     "made again from the rest": """indexes index_entries index_digests index_embedded index_vectors
         index_pending index_removals index_stages things.bucket things.subject_bucket

@@ -2492,6 +2492,216 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Agents
+         * @description Each with its health. The bundled one comes first.
+         */
+        get: operations["list_agents_api_agents_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/{name}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Agent Models
+         * @description As the agent reports them. The first call starts it, which may take some seconds.
+         */
+        get: operations["list_agent_models_api_agents__name__models_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Threads
+         * @description The last used first. In a search, a page may be short or empty and still have a `next`.
+         */
+        get: operations["list_threads_api_threads_get"];
+        put?: never;
+        /**
+         * Create Thread
+         * @description 503 or 403, with the reason, if the agent cannot be used.
+         */
+        post: operations["create_thread_api_threads_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Thread */
+        get: operations["read_thread_api_threads__id__get"];
+        put?: never;
+        post?: never;
+        /**
+         * Erase Thread
+         * @description For good, also during a run. The edits that it made stay.
+         */
+        delete: operations["erase_thread_api_threads__id__delete"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Thread
+         * @description What it may do changes with its agent's next call; its model, with its next run.
+         */
+        patch: operations["change_thread_api_threads__id__patch"];
+        trace?: never;
+    };
+    "/api/threads/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Runs
+         * @description The newest first, each with its events.
+         */
+        get: operations["list_runs_api_threads__id__runs_get"];
+        put?: never;
+        /**
+         * Create Run
+         * @description It starts when those before it have ended. 200 for an id that is known.
+         */
+        post: operations["create_run_api_threads__id__runs_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/abort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Abort Thread
+         * @description Its run under way, and all that wait.
+         */
+        post: operations["abort_thread_api_threads__id__abort_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Run */
+        get: operations["read_run_api_runs__id__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow Run
+         * @description Server-sent events until the run ends. A browser does better with the account's stream.
+         */
+        get: operations["follow_run_api_runs__id__events_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/abort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Abort Run
+         * @description It changes nothing more, and the next run starts. Harmless if it has ended.
+         */
+        post: operations["abort_run_api_runs__id__abort_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/permissions/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer Permission
+         * @description 409 if it is no longer open.
+         */
+        post: operations["answer_permission_api_runs__id__permissions__number__post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2555,6 +2765,46 @@ export interface components {
             time_zone: string;
             /** Reflects */
             reflects: boolean;
+        };
+        /** AgentModel */
+        AgentModel: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Group */
+            group: string | null;
+        };
+        /** AgentModels */
+        AgentModels: {
+            /**
+             * Items
+             * @description Empty if the agent reports none.
+             */
+            items: components["schemas"]["AgentModel"][];
+            /** Current */
+            current: string | null;
+        };
+        /** AgentView */
+        AgentView: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Is External */
+            is_external: boolean;
+            /** Is Sandboxed */
+            is_sandboxed: boolean;
+            /** Version */
+            version: string | null;
+            /**
+             * Model
+             * @description The account's own.
+             */
+            model: string | null;
+            /** @description Why it cannot be used now. */
+            problem: components["schemas"]["Notice"] | null;
+            warning: components["schemas"]["Notice"] | null;
         };
         /**
          * Answers
@@ -3789,6 +4039,11 @@ export interface components {
             /** Items */
             items: components["schemas"]["AccessView"][];
         };
+        /** Items[AgentView] */
+        Items_AgentView_: {
+            /** Items */
+            items: components["schemas"]["AgentView"][];
+        };
         /** Items[Annotated[Union[FactView, ExperienceView, HighlightView, RelationView, DiaryView], FieldInfo(annotation=NoneType, required=True, discriminator='kind')]] */
         Items_Annotated_Union_FactView__ExperienceView__HighlightView__RelationView__DiaryView___FieldInfo_annotation_NoneType__required_True__discriminator__kind____: {
             /** Items */
@@ -3884,7 +4139,7 @@ export interface components {
             title: string;
             /**
              * About
-             * @description A reminder's words, or a push's channel.
+             * @description A reminder's words, a push's channel or a thread's title.
              */
             about: string;
             /**
@@ -4483,6 +4738,62 @@ export interface components {
              */
             days?: number[] | null;
         };
+        /** NewRun */
+        NewRun: {
+            /**
+             * Id
+             * @description Sending the same again then queues nothing.
+             */
+            id?: string | null;
+            /** Text */
+            text: string;
+            /**
+             * Selection
+             * @description In the page.
+             * @default
+             */
+            selection?: string;
+        };
+        /** NewThread */
+        NewThread: {
+            /** Page */
+            page: string;
+            /**
+             * Agent
+             * @description By default, the bundled one.
+             */
+            agent?: string | null;
+            /**
+             * Model
+             * @description By default, the agent's own choice.
+             */
+            model?: string | null;
+            /**
+             * Title
+             * @description By default, the start of its first request.
+             * @default
+             */
+            title?: string;
+            /**
+             * Writes
+             * @default ask
+             * @enum {string}
+             */
+            writes?: "ask" | "allow";
+            /**
+             * Reach
+             * @description The pages that it may read and change.
+             * @default all
+             * @enum {string}
+             */
+            reach?: "all" | "page";
+            /**
+             * Companions
+             * @description Those whose memory it may use.
+             * @default []
+             */
+            companions?: string[];
+        };
         /** NewToken */
         NewToken: {
             /** Name */
@@ -4876,6 +5187,20 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[RunView] */
+        Page_RunView_: {
+            /** Items */
+            items: components["schemas"]["RunView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ThreadView] */
+        Page_ThreadView_: {
+            /** Items */
+            items: components["schemas"]["ThreadView"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[Trashed] */
         Page_Trashed_: {
             /** Items */
@@ -4923,6 +5248,23 @@ export interface components {
              * @description Messages.
              */
             added: number;
+        };
+        /** PermissionAnswer */
+        PermissionAnswer: {
+            /** Option */
+            option: string;
+        };
+        /** PermissionOption */
+        PermissionOption: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "allow_once" | "allow_always" | "reject_once" | "reject_always";
+            /** Name */
+            name: string;
         };
         /** PhoneLink */
         PhoneLink: {
@@ -5478,6 +5820,227 @@ export interface components {
              */
             dry_run?: boolean;
         };
+        /**
+         * RunEdit
+         * @description A change that Dianji has made for the agent.
+         */
+        RunEdit: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "edit";
+            /** Tool */
+            tool: string;
+            /**
+             * Change
+             * @enum {string}
+             */
+            change: "edit" | "create" | "rename" | "move" | "fact";
+            /**
+             * Page
+             * @description Null for a fact.
+             */
+            page: string | null;
+            /**
+             * Title
+             * @description The page's, or the companion's name.
+             */
+            title: string;
+            /**
+             * Revision
+             * @description The one to undo. Null unless `change` is `edit`.
+             */
+            revision: number | null;
+            /** @description Of the text, the title, the path or the fact. */
+            diff: components["schemas"]["Diff"];
+            /** Flags */
+            flags: ("large_deletion" | "placeholder")[];
+        };
+        /**
+         * RunEnded
+         * @description Always the last. Any step that still runs has ended with it.
+         */
+        RunEnded: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "ended";
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "done" | "stopped" | "failed";
+            reason: components["schemas"]["Notice"] | null;
+        };
+        /** RunEvent */
+        RunEvent: {
+            /**
+             * Number
+             * @description From 1, without gaps.
+             */
+            number: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** What */
+            what: components["schemas"]["RunStarted"] | components["schemas"]["RunText"] | components["schemas"]["RunStep"] | components["schemas"]["RunEdit"] | components["schemas"]["RunPermission"] | components["schemas"]["RunPermissionClosed"] | components["schemas"]["RunNotice"] | components["schemas"]["RunEnded"];
+        };
+        /** RunLine */
+        RunLine: {
+            /** Id */
+            id: string;
+            /** Thread */
+            thread: string;
+            /** State */
+            state: ("queued" | "running" | "stopping") | ("done" | "stopped" | "failed");
+            /** Last Event */
+            last_event: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** RunNotice */
+        RunNotice: {
+            /** Code */
+            code: string;
+            /** Detail */
+            detail: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "notice";
+        };
+        /**
+         * RunPermission
+         * @description Open until a `permission_closed` event names this event's number.
+         */
+        RunPermission: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "permission";
+            /**
+             * Source
+             * @description An agent's words are its own claim.
+             * @enum {string}
+             */
+            source: "dianji" | "agent";
+            /**
+             * Title
+             * @description The agent's question, or else as in an `edit` event.
+             */
+            title: string;
+            /**
+             * Detail
+             * @description The rest of the agent's question.
+             * @default
+             */
+            detail: string;
+            /** Change */
+            change: ("edit" | "create" | "rename" | "move" | "fact") | null;
+            /** Page */
+            page: string | null;
+            diff: components["schemas"]["Diff"] | null;
+            /**
+             * Flags
+             * @default []
+             */
+            flags: ("large_deletion" | "placeholder")[];
+            /** Options */
+            options: components["schemas"]["PermissionOption"][];
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
+        /** RunPermissionClosed */
+        RunPermissionClosed: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "permission_closed";
+            /** Permission */
+            permission: number;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "chosen" | "expired" | "cancelled";
+            option: components["schemas"]["PermissionOption"] | null;
+        };
+        /** RunStarted */
+        RunStarted: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "started";
+        };
+        /**
+         * RunStep
+         * @description What the agent says that it does. A later one with the same `step` takes its place.
+         */
+        RunStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "step";
+            /** Step */
+            step: number;
+            /** Title */
+            title: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "done" | "failed";
+        };
+        /**
+         * RunText
+         * @description More of the answer, as Markdown, or of the agent's thinking. Join those that are adjacent.
+         */
+        RunText: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "text" | "thought";
+            /** Text */
+            text: string;
+        };
+        /** RunView */
+        RunView: {
+            /** Id */
+            id: string;
+            /** Thread */
+            thread: string;
+            /** State */
+            state: ("queued" | "running" | "stopping") | ("done" | "stopped" | "failed");
+            /** Last Event */
+            last_event: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Text */
+            text: string;
+            /** Selection */
+            selection: string;
+            /** Events */
+            events: components["schemas"]["RunEvent"][];
+        };
         /** Said */
         Said: {
             /** Speaker */
@@ -5792,6 +6355,69 @@ export interface components {
             reason?: string | null;
             /** Confidence */
             confidence?: number | null;
+        };
+        /** ThreadChange */
+        ThreadChange: {
+            /** Title */
+            title?: string | null;
+            /**
+             * Model
+             * @description Null is the agent's own choice.
+             */
+            model?: string | null;
+            /** Writes */
+            writes?: ("ask" | "allow") | null;
+            /** Reach */
+            reach?: ("all" | "page") | null;
+            /** Companions */
+            companions?: string[] | null;
+        };
+        /** ThreadView */
+        ThreadView: {
+            /** Id */
+            id: string;
+            /** Page */
+            page: string;
+            /** Page Title */
+            page_title: string;
+            /** Title */
+            title: string;
+            /** Agent */
+            agent: string;
+            /** Model */
+            model: string | null;
+            /**
+             * Writes
+             * @enum {string}
+             */
+            writes: "ask" | "allow";
+            /**
+             * Reach
+             * @enum {string}
+             */
+            reach: "all" | "page";
+            /** Companions */
+            companions: string[];
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "idle" | "queued" | "running" | "asking";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Excerpt
+             * @description In a search, the line that matched.
+             */
+            excerpt: string;
         };
         /**
          * Trashed
@@ -12132,6 +12758,463 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_agents_api_agents_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_AgentView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_agent_models_api_agents__name__models_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentModels"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_threads_api_threads_get: {
+        parameters: {
+            query?: {
+                page?: string | null;
+                /** @description Each word must occur in the thread. */
+                q?: string;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ThreadView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_thread_api_threads_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewThread"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_thread_api_threads__id__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    erase_thread_api_threads__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_thread_api_threads__id__patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_runs_api_threads__id__runs_get: {
+        parameters: {
+            query?: {
+                cursor?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RunView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_run_api_threads__id__runs_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRun"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    abort_thread_api_threads__id__abort_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    read_run_api_runs__id__get: {
+        parameters: {
+            query?: {
+                /** @description Only the events after this one. */
+                after?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunView"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    follow_run_api_runs__id__events_get: {
+        parameters: {
+            query?: {
+                /** @description Only the events after this one. */
+                after?: number;
+            };
+            header?: {
+                "last-event-id"?: number | null;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    abort_run_api_runs__id__abort_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunLine"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    answer_permission_api_runs__id__permissions__number__post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description Of the request's event. */
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PermissionAnswer"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             204: {

@@ -33,6 +33,7 @@ print(json.dumps([importlib.metadata.version("hermes-agent"), source]))
 class Hermes(Profile):
     name = "hermes"
     title = "Hermes"
+    switches_models = False  # it would guess a provider from the name, and call that one
     tested_version = "0.19.0"
 
     def find(self, path: str) -> Installed | None:

@@ -38,6 +38,7 @@ class Profile(ABC):
     title: str
     is_external = True
     wants_sandbox = True
+    switches_models = True
     tested_version: str | None = None
 
     @property

@@ -43,6 +43,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "run_event_contents",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "run_requests",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "thread_title_texts",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "account_indexes",
         sa.Column("id", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -178,6 +196,28 @@ def upgrade() -> None:
         sa.UniqueConstraint("hash"),
     )
     op.create_table(
+        "threads",
+        sa.Column("seq", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("page_seq", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=True),
+        sa.Column("writes", sa.String(), nullable=False),
+        sa.Column("reach", sa.String(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("account_id", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_threads_account_id_updated_at_seq"), "threads", ["account_id", "updated_at", "seq"]
+    )
+    op.create_index(op.f("ix_threads_page_seq"), "threads", ["page_seq"])
+    op.create_table(
         "account_index_embedded",
         sa.Column("number", Id, nullable=False),
         sa.Column("entry", Id, nullable=False),
@@ -207,6 +247,69 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_account_index_pending_index_id_at"), "account_index_pending", ["index_id", "at"]
     )
+    op.create_table(
+        "runs",
+        sa.Column("seq", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("thread_seq", Id, nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("last_event", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["thread_seq"], ["threads.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("account_id", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_runs_account_id_state"), "runs", ["account_id", "state"])
+    op.create_index(op.f("ix_runs_thread_seq_seq"), "runs", ["thread_seq", "seq"])
+    op.create_table(
+        "thread_memories",
+        sa.Column("thread_seq", Id, nullable=False),
+        sa.Column("companion_id", Id, nullable=False),
+        sa.ForeignKeyConstraint(["companion_id"], ["companions.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["thread_seq"], ["threads.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("thread_seq", "companion_id"),
+    )
+    op.create_index(op.f("ix_thread_memories_companion_id"), "thread_memories", ["companion_id"])
+    op.create_table(
+        "thread_sights",
+        sa.Column("thread_seq", Id, nullable=False),
+        sa.Column("page_seq", Id, nullable=True),
+        sa.Column("message_seq", Id, nullable=True),
+        sa.Column("thing_seq", Id, nullable=True),
+        sa.ForeignKeyConstraint(["message_seq"], ["messages.seq"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_seq"], ["pages.seq"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["thing_seq"], ["things.seq"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["thread_seq"], ["threads.seq"], ondelete="CASCADE"),
+        sa.UniqueConstraint("message_seq", "thread_seq"),
+        sa.UniqueConstraint("page_seq", "thread_seq"),
+        sa.UniqueConstraint("thing_seq", "thread_seq"),
+    )
+    op.create_index(op.f("ix_thread_sights_thread_seq"), "thread_sights", ["thread_seq"])
+    op.create_table(
+        "thread_titles",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("thread_seq", Id, nullable=False),
+        sa.ForeignKeyConstraint(["thread_seq"], ["threads.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("thread_seq"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "run_events",
+        sa.Column("seq", Id, nullable=False),
+        sa.Column("run_seq", Id, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("open_until", sa.BigInteger(), nullable=True),
+        sa.Column("chosen", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["run_seq"], ["runs.seq"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("run_seq", "number"),
+        sqlite_autoincrement=True,
+    )
     op.add_column(
         "companions",
         sa.Column("reads_pages", sa.Boolean(), server_default=sa.false(), nullable=False),
@@ -216,3 +319,18 @@ def upgrade() -> None:
     erase_with("pages", "seq", "page_keys")
     erase_with("page_names", "number", "page_name_texts")
     erase_with("page_segments", "number", "page_segment_contents")
+    erase_with("run_events", "seq", "run_event_contents")
+    erase_with("runs", "seq", "run_requests")
+    erase_with("thread_titles", "number", "thread_title_texts")
+    erase_threads_with_their_sights()
+
+
+def erase_threads_with_their_sights() -> None:
+    trigger = "CREATE TRIGGER erase_threads AFTER DELETE ON thread_sights FOR EACH ROW"
+    erase = "DELETE FROM threads WHERE seq = OLD.thread_seq"
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute(f"{trigger} BEGIN {erase}; END")
+    else:
+        body = f"BEGIN {erase}; RETURN NULL; END"
+        op.execute(f"CREATE FUNCTION erase_threads() RETURNS trigger LANGUAGE plpgsql AS '{body}'")
+        op.execute(f"{trigger} EXECUTE FUNCTION erase_threads()")

@@ -1,0 +1,1 @@
+"""The ACP client: carrying out runs, in agents' processes."""

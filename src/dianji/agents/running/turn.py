@@ -1,0 +1,129 @@
+"""A run while this process carries it out: its signs of life, and its questions to the user."""
+
+import json
+import time
+from datetime import timedelta
+from typing import Any
+
+from dianji.accounts.accounts import Account
+from dianji.agents import limits, permissions, runs
+from dianji.agents.happenings import Outcome, PermissionOption, RunPermission
+from dianji.agents.launching.profile import Profile
+from dianji.agents.relay.runs import LiveRun
+from dianji.agents.running.messages import Call, PermissionRequest, storable
+from dianji.agents.running.recording import Recorder
+from dianji.agents.runs import Run
+from dianji.agents.words import notice
+from dianji.core.database import Database, Db
+from dianji.core.schemas import Notice
+
+_DETAIL_CHARACTERS = 4000
+
+
+class Turn:
+    def __init__(self, database: Database, run: Run, account: Account, profile: Profile) -> None:
+        self.run = run
+        self.account = account
+        self.profile = profile
+        self.is_live = True
+        self.is_prompted = False
+        self.failure: Notice | None = None
+        self.recorder = Recorder(run, self.say("output_cut"))
+        self.relayed = LiveRun(account, profile, self.fail, self.recorder.tell)
+        self._database = database
+        self._began = self._last_sign = time.monotonic()
+        self._questions = self._open_questions = 0
+
+    def say(self, code: str, **names: object) -> Notice:
+        return notice(code, self.account.language, agent=self.profile.title, **names)
+
+    def touch(self) -> None:
+        self._last_sign = time.monotonic()
+
+    def fail(self, reason: Notice) -> None:
+        if self.is_live:
+            self.failure, self.is_live = reason, False
+            self.wake()
+
+    def wake(self) -> None:
+        self._database.signals.send(runs.topic(self.run))
+
+    def check_deadlines(self) -> None:
+        now = time.monotonic()
+        if now - self._began > limits.RUN:
+            self.fail(self.say("run_too_long", seconds=limits.RUN))
+        elif (
+            self.is_prompted and not self._open_questions and now - self._last_sign > limits.SILENCE
+        ):
+            self.fail(self.say("agent_silent", seconds=limits.SILENCE))
+
+    def may_commit(self, db: Db) -> bool:
+        return self.is_live and runs.is_live(db, self.run)
+
+    def hear(self, update: dict[str, Any]) -> None:
+        self.touch()
+        if self.failure is None:  # or Hermes would retell the model's error as an answer
+            self.recorder.hear(update)
+
+    async def permit(self, request: PermissionRequest) -> str | None:
+        """The agent's own question. Never answered for the user, but with a no when time is up."""
+        call, theirs = request.tool_call, {str(n): o for n, o in enumerate(request.options, 1)}
+        title = call.title or self.recorder.title_of(call.tool_call_id)
+        outcome = await self.ask(
+            source="agent",
+            title=title or self.say("untitled_request").detail,
+            detail=storable(_detail(call), _DETAIL_CHARACTERS),
+            options=[PermissionOption(id=n, kind=o.kind, name=o.name) for n, o in theirs.items()],
+        )
+        if outcome == "expired":
+            return next((o.option_id for o in theirs.values() if o.kind == "reject_once"), None)
+        return theirs[outcome].option_id if outcome in theirs else None
+
+    async def ask(self, **shown: Any) -> str:
+        """The id of the option that the user chose, or else `expired` or `cancelled`."""
+        self._questions += 1
+        if self._questions > limits.QUESTIONS or self._open_questions >= limits.OPEN_QUESTIONS:
+            self.fail(self.say("agent_flooded"))
+        if not self.is_live:
+            return "cancelled"
+        self._open_questions += 1
+        try:
+            return await self._ask(shown)
+        finally:
+            self._open_questions -= 1
+            self.touch()
+
+    async def _ask(self, shown: dict[str, Any]) -> str:
+        database, run = self._database, self.run
+        until = database.clock.now() + timedelta(seconds=limits.PERMISSION)
+        asked = RunPermission(expires_at=until, **shown)
+
+        def put(db: Db) -> int | None:
+            return self.recorder.write(db, asked) if self.may_commit(db) else None
+
+        with database.signals.listen(runs.topic(run)) as listener:
+            if (number := await database.writing(run.account_id, put)) is None:
+                return "cancelled"
+            outcome: Outcome = "cancelled"  # also if the agent withdraws it
+            try:
+                while self.is_live and await database.reading(permissions.is_open, run, number):
+                    if database.clock.now() > until:
+                        outcome = "expired"
+                        break
+                    await listener.wait(limits.POLL)
+            finally:
+                chosen = await database.writing(
+                    run.account_id, permissions.conclude, run, number, outcome
+                )
+        return chosen or outcome
+
+
+def _detail(call: Call) -> str:
+    texts = []
+    for each in call.content if isinstance(call.content, list) else ():
+        match each:
+            case {"content": {"text": str(text)}}:
+                texts.append(text)
+    if call.raw_input:
+        texts.append(json.dumps(call.raw_input, ensure_ascii=False))
+    return "\n".join(texts)
