@@ -11,10 +11,11 @@ from typing import Any
 
 from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.routing import Route
 
 from dianji.accounts import routes as account_routes
 from dianji.accounts.accounts import RESCHEDULE_JOB
-from dianji.accounts.gate import PUBLIC, Callers, Gate
+from dianji.accounts.gate import PUBLIC, Callers, Gate, SideDoor
 from dianji.agents import queue
 from dianji.agents import routes as agent_routes
 from dianji.agents import views as run_views
@@ -39,6 +40,8 @@ from dianji.core.scrubbing import keep_scrubbing
 from dianji.core.settings import Settings
 from dianji.core.vault import Vault
 from dianji.core.worker import Worker
+from dianji.editing import routes as editing_routes
+from dianji.editing.quick import QuickEditor
 from dianji.erasure import page_routes, trash
 from dianji.erasure import routes as erasure_routes
 from dianji.erasure.emptying import Emptying
@@ -84,6 +87,10 @@ from dianji.replies import news, replies
 from dianji.replies import routes as reply_routes
 from dianji.replies.asking import REFLECTION_JOB, Asking
 from dianji.replies.writing import Writer
+from dianji.tools import admitting, audit
+from dianji.tools import routes as tool_routes
+from dianji.tools.executor import Executor
+from dianji.tools.mcp import endpoint as mcp
 from dianji.transcript import routes as transcript_routes
 from dianji.transfer import routes as transfer_routes
 from dianji.transfer import undoing
@@ -107,6 +114,8 @@ ROUTERS = (
     page_routes.router,  # before the next, or "trash" would be taken for a page's id
     note_routes.router,
     reminder_routes.router,
+    tool_routes.router,
+    editing_routes.router,
     reflection_routes.router,
     check_in_routes.router,
     index_routes.router,
@@ -125,6 +134,7 @@ ROUTERS = (
     agent_routes.router,
 )
 STREAMED = re.compile(f"{transfer_routes.STREAMED.pattern}|{picture_routes.STREAMED.pattern}")
+LARGER = dict.fromkeys([note_routes.WHOLE_PAGES, tool_routes.WHOLE_PAGES], PAGE_BYTES)
 
 
 @dataclass(frozen=True)
@@ -188,6 +198,8 @@ def build_app(
     launcher = Launcher(settings, choices)
     pool = Pool(settings, database, launcher)
     worker.handle(queue.JOB, Runner(database, launcher, pool).run)
+    executor = Executor(database, recaller)
+    worker.handle(audit.JOB, audit.prune)
 
     @asynccontextmanager
     async def lifespan(http: FastAPI) -> AsyncIterator[None]:
@@ -213,14 +225,18 @@ def build_app(
 
     http = _routes(lifespan=lifespan)
     relay = pool.relay = Relay(Calling(settings, database, models), pool.live_run, http)
-    provide(http, pool)
-    provide(http, launcher, relay)
+    admission = admitting.Admission(database, callers, lambda _: None)
+    mcp_endpoint = mcp.McpEndpoint(executor)
+    for path in mcp.PATHS:
+        http.router.routes.append(Route(path, mcp_endpoint, methods=["POST"]))
+    provide(http, launcher, relay, pool, executor)
     provide(http, settings, database, vault, callers, feed, guard, lan, courier)
-    provide(http, lobby, Deliveries())
+    provide(http, lobby, Deliveries(), QuickEditor(settings, database, models, executor))
     provide(http, choices, downloads, trials, indexes, recaller, asking, Finder(indexes, embedding))
     # The last one added is the first that a request meets.
-    http.add_middleware(JsonLimits, streamed=STREAMED, larger={note_routes.WHOLE_PAGES: PAGE_BYTES})
-    http.add_middleware(Gate, callers=callers, origins=settings.allowed_origins)
+    http.add_middleware(JsonLimits, streamed=STREAMED, larger=LARGER)
+    to_tools = SideDoor(admitting.PATHS, admission)
+    http.add_middleware(Gate, callers=callers, origins=settings.allowed_origins, side_door=to_tools)
     if settings.allowed_origins:
         http.add_middleware(
             CORSMiddleware,

@@ -6,7 +6,7 @@ from sqlalchemy import delete, or_, select
 
 from dianji.accounts import credentials
 from dianji.accounts.credentials import Kind
-from dianji.accounts.schemas import AccessView, MadeToken
+from dianji.accounts.schemas import AccessView
 from dianji.accounts.tables import credentials as rows
 from dianji.core.database import Db
 from dianji.core.errors import NotFound
@@ -15,18 +15,18 @@ from dianji.core.errors import NotFound
 UNNAMED_TOKEN = "dianji token create"
 
 
-def listed(db: Db, account_id: int, kind: Kind, *, own_secret: str) -> list[AccessView]:
+def listed(db: Db, account_id: int, *kinds: Kind, own_secret: str) -> list[AccessView]:
     """The newest first."""
     live = or_(rows.c.expires_at.is_(None), rows.c.expires_at > db.now)
     found = db.execute(
         select(rows)
-        .where(rows.c.account_id == account_id, rows.c.kind == kind, live)
+        .where(rows.c.account_id == account_id, rows.c.kind.in_(kinds), live)
         .order_by(rows.c.created_at.desc())
     )
     return [
         AccessView(
-            id=_public_id(row.hash),
-            name=row.name or (UNNAMED_TOKEN if kind == Kind.TOKEN else ""),
+            id=public_id(row.hash),
+            name=row.name or (UNNAMED_TOKEN if row.kind == Kind.TOKEN else ""),
             created_at=row.created_at,
             last_used_at=row.last_used_at,
             current=row.hash == credentials.digest(own_secret),
@@ -35,27 +35,20 @@ def listed(db: Db, account_id: int, kind: Kind, *, own_secret: str) -> list[Acce
     ]
 
 
-def make_token(db: Db, account_id: int, name: str) -> MadeToken:
-    token = credentials.issue(db, account_id, Kind.TOKEN, name)
-    return MadeToken(
-        id=id_of(token), name=name, created_at=db.now, last_used_at=None, current=False, token=token
-    )
-
-
-def revoke(db: Db, account_id: int, kind: Kind, public_id: str) -> None:
-    own = select(rows.c.hash).where(rows.c.account_id == account_id, rows.c.kind == kind)
-    digest = next((each for each in db.scalars(own).all() if _public_id(each) == public_id), None)
+def revoke(db: Db, account_id: int, id: str, *kinds: Kind) -> None:
+    own = select(rows.c.hash).where(rows.c.account_id == account_id, rows.c.kind.in_(kinds))
+    digest = next((each for each in db.scalars(own).all() if public_id(each) == id), None)
     if digest is None:
-        what = "token" if kind == Kind.TOKEN else "device"
+        what = "token" if Kind.TOKEN in kinds else "device"
         raise NotFound(f"{what}_not_found", f"There is no such {what}, or it was revoked before.")
     db.execute(delete(rows).where(rows.c.hash == digest))
     credentials.end_streams(db, account_id)
 
 
 def id_of(secret: str) -> str:
-    return _public_id(credentials.digest(secret))
+    return public_id(credentials.digest(secret))
 
 
-def _public_id(digest: bytes) -> str:
+def public_id(digest: bytes) -> str:
     # Hashed once more, so that it shows no part of what a secret is checked against.
     return hashlib.sha256(b"public id " + digest).hexdigest()[:20]

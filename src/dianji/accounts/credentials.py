@@ -16,12 +16,14 @@ from dianji.core.errors import Gone
 
 class Kind(StrEnum):
     TOKEN = "token"
+    SCOPED_TOKEN = "scoped_token"  # opens the tools, and nothing else
     COOKIE = "cookie"
     SETUP_LINK = "setup_link"  # good until the account has a password
     PASSWORD_LINK = "password_link"
     SIGN_IN_LINK = "sign_in_link"
 
 
+TOKENS = Kind.TOKEN, Kind.SCOPED_TOKEN
 LIFETIMES = {
     Kind.COOKIE: timedelta(days=400),  # the longest that browsers keep one
     Kind.PASSWORD_LINK: timedelta(days=1),
@@ -83,7 +85,7 @@ def sign_out_everywhere(db: Db, account_id: int, *, keep: str = "") -> None:
     db.execute(
         delete(credentials).where(
             credentials.c.account_id == account_id,
-            credentials.c.kind != Kind.TOKEN,
+            credentials.c.kind.not_in(TOKENS),
             credentials.c.hash != digest(keep),
         )
     )

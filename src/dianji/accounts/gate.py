@@ -3,7 +3,8 @@
 import asyncio
 import re
 import secrets
-from typing import Annotated
+from collections.abc import Awaitable, Callable
+from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request, Response
 from sqlalchemy.exc import IntegrityError, NoResultFound, OperationalError
@@ -39,23 +40,45 @@ class Callers:
         return secrets.compare_digest(token.encode(), self.owner_token.encode())
 
     def identify(self, request: Request) -> Account | None:
-        token = _token_of(request)
         with self._database.read() as db:
-            if token is None:
-                return credentials.holder(db, cookie_of(request), Kind.COOKIE)
-            if self.is_owner_token(token):
-                owner = accounts.find(db, accounts.OWNER)
-                return None if owner is None or owner.is_trashed else owner
-            return credentials.holder(db, token, Kind.TOKEN)
+            return self.holder(db, request)
+
+    def holder(self, db: Db, request: Request) -> Account | None:
+        token = token_of(request)
+        if token is None:
+            return credentials.holder(db, cookie_of(request), Kind.COOKIE)
+        if self.is_owner_token(token):
+            owner = accounts.find(db, accounts.OWNER)
+            return None if owner is None or owner.is_trashed else owner
+        return credentials.holder(db, token, Kind.TOKEN)
+
+    def refusal(self, request: Request) -> Problem:
+        """For a request that nobody holds."""
+        with self._database.read() as db:
+            if credentials.holder(db, token_of(request) or "", Kind.SCOPED_TOKEN):
+                return Forbidden("scoped_token", "This token opens only /mcp/ and /api/tools.")
+        problem = Unauthorized("not_signed_in", "Sign in, or send a valid API token.")
+        problem.headers["WWW-Authenticate"] = "Bearer"
+        return problem
+
+
+class SideDoor(NamedTuple):
+    """Paths that know further credentials. Whom they let in is the request's `guest`."""
+
+    paths: re.Pattern[str]
+    identify: Callable[[Request], Awaitable[object | None]]
 
 
 class Gate:
     """Stands before routing, so that a route is closed unless it is listed as public."""
 
-    def __init__(self, app: ASGIApp, callers: Callers, origins: frozenset[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, callers: Callers, origins: frozenset[str], side_door: SideDoor
+    ) -> None:
         self._app = app
         self._callers = callers
         self._origins = origins
+        self._side_door = side_door
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -86,15 +109,16 @@ class Gate:
             raise Forbidden("foreign_origin", detail)
         if PUBLIC.fullmatch(request.scope["path"]):
             return None
-        request.state.account = await asyncio.to_thread(self._callers.identify, request)
-        if request.state.account is None:
-            problem = Unauthorized("not_signed_in", "Sign in, or send a valid API token.")
-            problem.headers["WWW-Authenticate"] = "Bearer"
-            raise problem
+        if self._side_door.paths.fullmatch(request.scope["path"]):
+            known = request.state.guest = await self._side_door.identify(request)
+        else:
+            known = request.state.account = await asyncio.to_thread(self._callers.identify, request)
+        if known is None:
+            raise await asyncio.to_thread(self._callers.refusal, request)
         return secret_of(request)
 
 
-def _token_of(request: Request) -> str | None:
+def token_of(request: Request) -> str | None:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     # A reverse proxy may add a Basic header of its own.
     return token.strip() if scheme.lower() == "bearer" else None
@@ -116,7 +140,7 @@ def cookie_of(request: Request) -> str:
 
 def secret_of(request: Request) -> str:
     """The token or cookie that the caller is known by."""
-    token = _token_of(request)
+    token = token_of(request)
     return cookie_of(request) if token is None else token
 
 

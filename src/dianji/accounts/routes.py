@@ -11,8 +11,6 @@ from dianji.accounts.schemas import (
     AccountChange,
     AccountView,
     Link,
-    MadeToken,
-    NewToken,
     PasswordChange,
     SignIn,
     SignInState,
@@ -96,28 +94,9 @@ def sign_out_device(
     id: str, account: Caller, request: Request, response: Response, database: TheDatabase
 ) -> None:
     with database.write(account.id) as db:
-        access.revoke(db, account.id, Kind.COOKIE, id)
+        access.revoke(db, account.id, id, Kind.COOKIE)
         if id == access.id_of(gate.cookie_of(request)):
             gate.sign_out(db, request, response)
-
-
-@router.get("/tokens")
-def list_tokens(account: Caller, request: Request, database: TheDatabase) -> Items[AccessView]:
-    with database.read() as db:
-        secret = gate.secret_of(request)
-        return Items(items=access.listed(db, account.id, Kind.TOKEN, own_secret=secret))
-
-
-@router.post("/tokens", status_code=201)
-def make_token(body: NewToken, account: Caller, database: TheDatabase) -> MadeToken:
-    with database.write(account.id) as db:
-        return access.make_token(db, account.id, body.name)
-
-
-@router.delete("/tokens/{id}", status_code=204)
-def revoke_token(id: str, account: Caller, database: TheDatabase) -> None:
-    with database.write(account.id) as db:
-        access.revoke(db, account.id, Kind.TOKEN, id)
 
 
 @router.get("/events", response_class=StreamingResponse)

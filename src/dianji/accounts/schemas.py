@@ -57,14 +57,6 @@ class AccessView(View):
     current: bool = Field(description="Whether this very request came with it.")
 
 
-class NewToken(Body):
-    name: Name
-
-
-class MadeToken(AccessView):
-    token: str = Field(repr=False, description="Shown this once.")
-
-
 class Link(Body):
     token: str = Field(max_length=256)
 

@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Index, LargeBinary, String, Table, false
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, LargeBinary, String, Table, false
 
 from dianji.core.columns import Id, Moment, belongs_to, metadata
 
@@ -33,6 +33,7 @@ credentials = Table(
     Column("expires_at", Moment),
     Column("name", String, nullable=False, server_default=""),
     Column("last_used_at", Moment),
+    Column("granted", JSON),  # a scoped token's scopes, and the numbers of what they are for
 )
 
 # Where pushes go. It stands here so that a reply can tell cheaply that there is nowhere.

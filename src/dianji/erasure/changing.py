@@ -15,6 +15,7 @@ from dianji.reminders import heeding as heeding_reminders
 from dianji.reminders import removing as removing_reminders
 from dianji.reminders import settling as settling_reminders
 from dianji.replies import withdrawing
+from dianji.tools import audit
 
 
 def change(db: Db, companion: Companion, message: Message, wanted: MessageChange) -> Message:
@@ -46,6 +47,7 @@ def _edit(db: Db, companion: Companion, message: Message, text: str) -> None:
     removing.discard(db, companion, discarded)
     db.execute(delete(spent).where(spent.c.message_seq == message.seq))  # its words are new
     rewriting.edit(db, companion, message, text)
+    audit.erase_texts(db, companion.account_id)
     if message.role == "user":
         edited = messages.named(db, companion.id, message.id)
         heeding.heed(db, companion, edited)

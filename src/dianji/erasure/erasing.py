@@ -14,6 +14,7 @@ from dianji.memory import removing as removing_things
 from dianji.reminders import reminders
 from dianji.reminders import removing as removing_reminders
 from dianji.replies import withdrawing
+from dianji.tools import audit
 
 SHOWN = 100
 
@@ -45,6 +46,7 @@ def erase_share(db: Db, companion: Companion, share: Picked) -> Counts:
     removing_reminders.erase(db, going.reminders)
     removing_reminders.with_messages(db, going.messages)
     removing.erase(db, companion, going.messages)
+    audit.erase_texts(db, companion.account_id)
     return counts
 
 

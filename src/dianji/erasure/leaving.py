@@ -24,6 +24,7 @@ from dianji.memory.tables import things
 from dianji.reminders import reminders
 from dianji.reminders.tables import reminders as reminder_rows
 from dianji.replies import replies
+from dianji.tools import audit
 
 
 def count(db: Db, own: list[Companion]) -> Going:
@@ -39,6 +40,8 @@ def remove_companion(db: Db, companion: Companion, *, erase: bool) -> None:
     _silence(db, companion)
     trashed_at = companion.trashed_at or db.now
     _set(db, companion, **_erased("slug", companion.id) if erase else {"trashed_at": trashed_at})
+    if erase:
+        audit.erase_texts(db, companion.account_id)
     _empty(db, companion.account_id, at_once=erase)
 
 

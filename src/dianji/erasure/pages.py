@@ -15,6 +15,7 @@ from dianji.notes import opening, removing, views
 from dianji.notes.pages import IN_TRASH, Page
 from dianji.notes.tables import pages as rows
 from dianji.replies import withdrawing
+from dianji.tools import audit
 
 # A live chat waits for at most one share.
 AT_ONCE = 100
@@ -27,6 +28,7 @@ def erase_share(db: Db, account_id: int, seqs: Sequence[int]) -> None:
     Whatever has seen these pages, and must go with them, is erased here too, before they are.
     """
     withdraw(db, account_id, seqs)
+    audit.erase_texts(db, account_id)
     removing.erase(db, account_id, seqs)
 
 

@@ -23,6 +23,7 @@ _TITLES: Words = {
     "erase_uploads": ("Erasing unsent pictures", "清理没发出的图片"),
     "reschedule_reminders": ("Setting reminders anew", "重新安排提醒"),
     "merge_export": ("Finishing an import", "完成导入"),
+    "prune_audit": ("Erasing old tool activity", "清理旧的工具调用记录"),
     "other": ("Housekeeping", "日常整理"),
 }
 

@@ -5,7 +5,7 @@ from typing import Literal
 Kind = Literal["fact", "experience", "highlight", "relation", "diary"]
 # `replaced` is a candidate that has since been said with certainty.
 Status = Literal["active", "candidate", "rejected", "replaced"]
-Author = Literal["user", "companion", "reflection"]
+Author = Literal["user", "companion", "reflection", "tool"]
 # Why a candidate waits.
 Doubt = Literal["conflict", "unsure", "companion_said"]
 Decision = Literal["add", "update", "delete", "none"]

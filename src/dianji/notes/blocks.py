@@ -56,7 +56,7 @@ def outline(text: str) -> list[Block]:
 def replace(text: str, number: int, markdown: str) -> str:
     """With nothing, the block is deleted, and the blank lines after it."""
     found = of(text)
-    block = _numbered(found, number)
+    block = numbered(found, number)
     if new := markdown.strip("\r\n"):
         return text[: block.start] + in_line_ends_of(text, new) + text[block.end :]
     if number < len(found):
@@ -71,12 +71,12 @@ def insert(text: str, after: int, markdown: str) -> str:
         after = 1
     if not after:
         return in_line_ends_of(text, new + ("\n\n" if found else "\n")) + text
-    end = _numbered(found, after).end
+    end = numbered(found, after).end
     is_tight = after < len(found) and text.count("\n", end, found[after].start) < 2
     return text[:end] + in_line_ends_of(text, "\n\n" + new + "\n" * is_tight) + text[end:]
 
 
-def _numbered(found: list[Block], number: int) -> Block:
+def numbered(found: list[Block], number: int) -> Block:
     if not 1 <= number <= len(found):
         raise Invalid("no_such_block", f"There is no block {number}: the page has {len(found)}.")
     return found[number - 1]

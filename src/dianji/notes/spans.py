@@ -28,3 +28,12 @@ def applied(text: str, spans: Sequence[PageSpan], length: int | None) -> str:
 def between(old: str, new: str) -> list[PageSpanView]:
     changes = measured(old, diff(old, new), lambda text: len(text.encode(*_CODEC)) // 2)
     return [PageSpanView.model_validate(each) for each in changes]
+
+
+def in_characters(text: str, start: int, end: int) -> tuple[int, int]:
+    """A selection that cuts a character in two takes all of it."""
+    units = text.encode(*_CODEC)
+    if not 2 * start < 2 * end <= len(units):
+        raise Invalid("bad_span", "selection: must not be empty, and must lie within the page")
+    before = units[: 2 * start].decode(_CODEC[0], "ignore")
+    return len(before), len(units[: 2 * end].decode(*_CODEC))

@@ -17,6 +17,7 @@ from dianji.index import staging
 from dianji.memory import settling
 from dianji.memory.tables import sources, things
 from dianji.reminders import removing as removing_reminders
+from dianji.tools import audit
 from dianji.transfer.export.tombstones import REMINDERS, THINGS, Kind
 from dianji.transfer.tables import parts
 
@@ -66,6 +67,7 @@ def _remove_share(db: Db, companion: Companion, batch: Found, part: Found) -> in
     with _without_tombstones(db, REMINDERS, companion, removing_reminders.going_with(db, seqs)):
         removing_reminders.with_messages(db, seqs)
     db.execute(delete(messages).where(messages.c.seq.in_(seqs)))
+    audit.erase_texts(db, companion.account_id)
     scrub_afterwards(db)
     return rows[-1].seq if rows else None
 

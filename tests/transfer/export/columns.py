@@ -85,6 +85,8 @@ LEFT_OUT = {
     "a thread, which must not outlive anything that it was shown": """threads thread_titles
         thread_title_texts thread_memories thread_sights runs run_requests run_events
         run_event_contents""",
+    "what programs may do on this server, and what they did": """disabled_tools tool_calls
+        tool_arguments tool_argument_texts""",
     "set by an import": "replies.merged models.waits companion_models.waits",
     "made again from the rest": """indexes index_entries index_digests index_embedded index_vectors
         index_pending index_removals index_stages things.bucket things.subject_bucket

@@ -1370,6 +1370,181 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tools
+         * @description Those whose scope the caller holds.
+         */
+        get: operations["list_tools_api_tools_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tools/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Call Tool
+         * @description 403 from a guard, 409 for a stale revision, 422 for a search with no single match.
+         */
+        post: operations["call_tool_api_tools__name__post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tool-switches/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Switch Tool
+         * @description For every caller, also one whose call is waiting to be allowed.
+         */
+        put: operations["switch_tool_api_tool_switches__name__put"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tool-calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tool Calls
+         * @description The audit, newest first: each call of a tool, also those that were refused.
+         */
+        get: operations["list_tool_calls_api_tool_calls_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Tokens */
+        get: operations["list_tokens_api_tokens_get"];
+        put?: never;
+        /** Make Token */
+        post: operations["make_token_api_tokens_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke Token */
+        delete: operations["revoke_token_api_tokens__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/quick-edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Quick Edit
+         * @description The page after the edit. Hanging up stops the model, and changes nothing.
+         */
+        post: operations["quick_edit_api_pages__id__quick_edit_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{id}/quick-edit/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply Quick Edit
+         * @description Applies an edit that was held, without calling the model. What was typed since is kept.
+         */
+        post: operations["apply_quick_edit_api_pages__id__quick_edit_apply_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/quick-edit/wording": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Judge Wording
+         * @description Whether an instruction reads like an edit. Nothing is stored, and no model is called.
+         */
+        post: operations["judge_wording_api_quick_edit_wording_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/companions/{slug}/reflection": {
         parameters: {
             query?: never;
@@ -1955,41 +2130,6 @@ export interface paths {
         post?: never;
         /** Sign Out Device */
         delete: operations["sign_out_device_api_devices__id__delete"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/tokens": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List Tokens */
-        get: operations["list_tokens_api_tokens_get"];
-        put?: never;
-        /** Make Token */
-        post: operations["make_token_api_tokens_post"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/tokens/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        /** Revoke Token */
-        delete: operations["revoke_token_api_tokens__id__delete"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3056,7 +3196,7 @@ export interface components {
              * Author
              * @enum {string}
              */
-            author: "user" | "companion" | "reflection";
+            author: "user" | "companion" | "reflection" | "tool";
             /**
              * At
              * Format: date-time
@@ -3390,7 +3530,7 @@ export interface components {
              * @description Who wrote this wording.
              * @enum {string}
              */
-            author: "user" | "companion" | "reflection";
+            author: "user" | "companion" | "reflection" | "tool";
             /**
              * Confirmed
              * @description Typed or accepted by the user: no model overrules it.
@@ -3480,6 +3620,50 @@ export interface components {
              * @description A folder on the server with the model's files.
              */
             folder?: string | null;
+        };
+        /** EditOutcome */
+        EditOutcome: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "applied" | "held" | "unchanged";
+            /**
+             * Revision
+             * @description The one that it made, which can be undone.
+             */
+            revision: number | null;
+            diff: components["schemas"]["Diff"];
+            /** Flags */
+            flags: ("large_deletion" | "placeholder")[];
+            held: components["schemas"]["HeldEdit"] | null;
+            /**
+             * Partial
+             * @description The model saw only the part with the quoted words.
+             */
+            partial: boolean;
+        };
+        /** EditPair */
+        EditPair: {
+            /** Search */
+            search: string;
+            /** Replace */
+            replace: string;
+        };
+        /**
+         * EditRange
+         * @description In characters.
+         */
+        EditRange: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+        };
+        /** EditWording */
+        EditWording: {
+            /** Is Edit */
+            is_edit: boolean;
         };
         /**
          * End
@@ -3572,7 +3756,7 @@ export interface components {
              * @description Who wrote this wording.
              * @enum {string}
              */
-            author: "user" | "companion" | "reflection";
+            author: "user" | "companion" | "reflection" | "tool";
             /**
              * Confirmed
              * @description Typed or accepted by the user: no model overrules it.
@@ -3641,7 +3825,7 @@ export interface components {
              * @description Who wrote this wording.
              * @enum {string}
              */
-            author: "user" | "companion" | "reflection";
+            author: "user" | "companion" | "reflection" | "tool";
             /**
              * Confirmed
              * @description Typed or accepted by the user: no model overrules it.
@@ -3876,6 +4060,17 @@ export interface components {
             /** Version */
             version: string;
         };
+        /**
+         * HeldEdit
+         * @description The arguments of `page_edit`. Send them back unchanged to apply what was shown.
+         */
+        HeldEdit: {
+            /** Revision */
+            revision: number;
+            /** Edits */
+            edits: components["schemas"]["EditPair"][];
+            within?: components["schemas"]["EditRange"] | null;
+        };
         /** HighlightView */
         HighlightView: {
             /** Id */
@@ -3895,7 +4090,7 @@ export interface components {
              * @description Who wrote this wording.
              * @enum {string}
              */
-            author: "user" | "companion" | "reflection";
+            author: "user" | "companion" | "reflection" | "tool";
             /**
              * Confirmed
              * @description Typed or accepted by the user: no model overrules it.
@@ -4022,6 +4217,11 @@ export interface components {
             /** Embedded */
             embedded: number;
         };
+        /** Instruction */
+        Instruction: {
+            /** Instruction */
+            instruction: string;
+        };
         /** Invited */
         Invited: {
             /** Name */
@@ -4113,6 +4313,16 @@ export interface components {
         Items_StickerView_: {
             /** Items */
             items: components["schemas"]["StickerView"][];
+        };
+        /** Items[TokenView] */
+        Items_TokenView_: {
+            /** Items */
+            items: components["schemas"]["TokenView"][];
+        };
+        /** Items[ToolView] */
+        Items_ToolView_: {
+            /** Items */
+            items: components["schemas"]["ToolView"][];
         };
         /** Items[TrashedCompanion] */
         Items_TrashedCompanion_: {
@@ -4448,6 +4658,18 @@ export interface components {
              */
             current: boolean;
             /**
+             * Scopes
+             * @description Null: it opens the whole API.
+             */
+            scopes: ("page.read" | "block.write" | "page.write" | "memory.read" | "memory.write")[] | null;
+            /**
+             * Pages
+             * @description Null is all. Leaves out what has gone.
+             */
+            pages: components["schemas"]["Named"][] | null;
+            /** Companions */
+            companions: components["schemas"]["Named"][] | null;
+            /**
              * Token
              * @description Shown this once.
              */
@@ -4538,6 +4760,16 @@ export interface components {
             blind: boolean;
             /** @description From an export; unused until saved. */
             imported: components["schemas"]["ImportedModel"] | null;
+        };
+        /** Named */
+        Named: {
+            /**
+             * Id
+             * @description A page's id, or a companion's slug.
+             */
+            id: string;
+            /** Name */
+            name: string;
         };
         /** NewChannel */
         NewChannel: {
@@ -4798,6 +5030,21 @@ export interface components {
         NewToken: {
             /** Name */
             name: string;
+            /**
+             * Scopes
+             * @description With these it opens only the tools.
+             */
+            scopes?: ("page.read" | "block.write" | "page.write" | "memory.read" | "memory.write")[] | null;
+            /**
+             * Pages
+             * @description These, and those within. Null is all.
+             */
+            pages?: string[] | null;
+            /**
+             * Companions
+             * @description Slugs. Null is all.
+             */
+            companions?: string[] | null;
         };
         /** Notice */
         Notice: {
@@ -5050,6 +5297,16 @@ export interface components {
             conflict: boolean;
         };
         /**
+         * PageSelection
+         * @description In UTF-16 code units, as JavaScript counts.
+         */
+        PageSelection: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+        };
+        /**
          * PageSpan
          * @description Places count UTF-16 code units, as JavaScript does, in the base revision.
          */
@@ -5198,6 +5455,13 @@ export interface components {
         Page_ThreadView_: {
             /** Items */
             items: components["schemas"]["ThreadView"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ToolCallView] */
+        Page_ToolCallView_: {
+            /** Items */
+            items: components["schemas"]["ToolCallView"][];
             /** Next */
             next: string | null;
         };
@@ -5474,6 +5738,66 @@ export interface components {
              */
             chosen: string[];
         };
+        /** QuickEdit */
+        QuickEdit: {
+            /** Instruction */
+            instruction: string;
+            /**
+             * Revision
+             * @description What the user sees. Or else the latest.
+             */
+            revision?: number | null;
+            /** @description Nothing outside it is changed. */
+            selection?: components["schemas"]["PageSelection"] | null;
+            /**
+             * Preview
+             * @description When the edit is held, and only shown.
+             * @default never
+             * @enum {string}
+             */
+            preview?: "never" | "if_flagged" | "always";
+        };
+        /** QuickEdited */
+        QuickEdited: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Parent */
+            parent: string | null;
+            /** Revision */
+            revision: number;
+            /**
+             * Size
+             * @description In bytes.
+             */
+            size: number;
+            /**
+             * Is Folder
+             * @description It was imported as a folder. It can hold text too.
+             */
+            is_folder: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Markdown */
+            markdown: string;
+            /**
+             * Companions
+             * @description The slugs of those that may recall it.
+             */
+            companions: string[];
+            /** Shared At */
+            shared_at: string | null;
+            edit: components["schemas"]["EditOutcome"];
+        };
         /** QuietHours */
         QuietHours: {
             /**
@@ -5587,7 +5911,7 @@ export interface components {
              * @description Who wrote this wording.
              * @enum {string}
              */
-            author: "user" | "companion" | "reflection";
+            author: "user" | "companion" | "reflection" | "tool";
             /**
              * Confirmed
              * @description Typed or accepted by the user: no model overrules it.
@@ -6418,6 +6742,127 @@ export interface components {
              * @description In a search, the line that matched.
              */
             excerpt: string;
+        };
+        /** TokenView */
+        TokenView: {
+            /** Id */
+            id: string;
+            /**
+             * Name
+             * @description Empty for a device that could not be told.
+             */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Last Used At
+             * @description To within an hour.
+             */
+            last_used_at: string | null;
+            /**
+             * Current
+             * @description Whether this very request came with it.
+             */
+            current: boolean;
+            /**
+             * Scopes
+             * @description Null: it opens the whole API.
+             */
+            scopes: ("page.read" | "block.write" | "page.write" | "memory.read" | "memory.write")[] | null;
+            /**
+             * Pages
+             * @description Null is all. Leaves out what has gone.
+             */
+            pages: components["schemas"]["Named"][] | null;
+            /** Companions */
+            companions: components["schemas"]["Named"][] | null;
+        };
+        /** ToolCallView */
+        ToolCallView: {
+            /** Id */
+            id: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Via
+             * @enum {string}
+             */
+            via: "agent" | "quick_edit" | "http" | "mcp";
+            /**
+             * Actor
+             * @description The id of a thread or a token, `share`, or nothing.
+             */
+            actor: string;
+            /**
+             * Token
+             * @description The name of that token, until it is revoked.
+             */
+            token: string | null;
+            /**
+             * Tool
+             * @description Empty if there is no such tool.
+             */
+            tool: string;
+            /**
+             * Outcome
+             * @description `done`, or a refusal's code. Null until it ends.
+             */
+            outcome: string | null;
+            /** Asked */
+            asked: boolean;
+            /** Flags */
+            flags: ("large_deletion" | "placeholder")[];
+            /**
+             * Page
+             * @description Null once it is in the trash or erased.
+             */
+            page: string | null;
+            /** Title */
+            title: string | null;
+            /**
+             * Revision
+             * @description The one that it made.
+             */
+            revision: number | null;
+            /** Companion */
+            companion: string | null;
+            /**
+             * Text
+             * @description The start of its arguments, until an erasure.
+             */
+            text: string | null;
+        };
+        /** ToolSwitch */
+        ToolSwitch: {
+            /** Enabled */
+            enabled: boolean;
+        };
+        /** ToolView */
+        ToolView: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /**
+             * Scope
+             * @enum {string}
+             */
+            scope: "page.read" | "block.write" | "page.write" | "memory.read" | "memory.write";
+            /** Enabled */
+            enabled: boolean;
+            /**
+             * Parameters
+             * @description A JSON schema.
+             */
+            parameters: {
+                [key: string]: unknown;
+            };
         };
         /**
          * Trashed
@@ -10012,6 +10457,332 @@ export interface operations {
             };
         };
     };
+    list_tools_api_tools_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_ToolView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    call_tool_api_tools__name__post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    switch_tool_api_tool_switches__name__put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ToolSwitch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_tool_calls_api_tool_calls_get: {
+        parameters: {
+            query?: {
+                actor?: string | null;
+                cursor?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ToolCallView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_tokens_api_tokens_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items_TokenView_"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    make_token_api_tokens_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadeToken"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    revoke_token_api_tokens__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    quick_edit_api_pages__id__quick_edit_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QuickEdit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuickEdited"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    apply_quick_edit_api_pages__id__quick_edit_apply_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HeldEdit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuickEdited"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    judge_wording_api_quick_edit_wording_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Instruction"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditWording"];
+                };
+            };
+            /** @description Problem details */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     read_reflection_api_companions__slug__reflection_get: {
         parameters: {
             query?: {
@@ -11530,97 +12301,6 @@ export interface operations {
         };
     };
     sign_out_device_api_devices__id__delete: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Problem details */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    list_tokens_api_tokens_get: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Items_AccessView_"];
-                };
-            };
-            /** @description Problem details */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    make_token_api_tokens_post: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewToken"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["MadeToken"];
-                };
-            };
-            /** @description Problem details */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProblemDetails"];
-                };
-            };
-        };
-    };
-    revoke_token_api_tokens__id__delete: {
         parameters: {
             query?: never;
             header?: never;

@@ -81,6 +81,7 @@ const en = {
       user: (_: string) => "Written by you",
       companion: (name: string) => `Noted by ${name}`,
       reflection: (name: string) => `From ${name}’s reflection`,
+      tool: (_: string) => "Proposed by an agent or another app",
     },
     confirmed: "confirmed by you",
     sure: (percent: number) => `${percent}% sure`,
@@ -193,6 +194,7 @@ const en = {
     detail: "See what changed, and undo it",
     you: "You",
     reflection: "Reflection",
+    tool: "An agent or app",
     actions: {
       add: (who: string) => `${who} added`,
       update: (who: string) => `${who} updated`,
@@ -367,6 +369,7 @@ const zh: typeof en = {
       user: () => "你写下的",
       companion: (name) => `${name}记下的`,
       reflection: (name) => `${name}回顾时记下的`,
+      tool: () => "智能体或其他应用提议的",
     },
     confirmed: "你已确认",
     sure: (percent) => `${percent}% 的把握`,
@@ -476,6 +479,7 @@ const zh: typeof en = {
     detail: "看看改了什么，随时撤销",
     you: "你",
     reflection: "回顾时",
+    tool: "智能体或应用",
     actions: {
       add: (who) => `${who}记下了`,
       update: (who) => `${who}更新了`,

@@ -61,6 +61,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "tool_argument_texts",
+        sa.Column("id", Id, autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "account_indexes",
         sa.Column("id", Id, nullable=False),
         sa.Column("account_id", Id, nullable=False),
@@ -74,6 +80,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("account_id", "kind"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "disabled_tools",
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account_id", "name"),
     )
     op.create_table(
         "notebooks",
@@ -115,6 +128,28 @@ def upgrade() -> None:
     op.create_index(op.f("ix_pages_account_id_index_at"), "pages", ["account_id", "index_at"])
     op.create_index(op.f("ix_pages_account_id_trashed_at"), "pages", ["account_id", "trashed_at"])
     op.create_index(op.f("ix_pages_parent_seq"), "pages", ["parent_seq"])
+    op.create_table(
+        "tool_calls",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("via", sa.String(), nullable=False),
+        sa.Column("actor", sa.String(), nullable=False),
+        sa.Column("tool", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=True),
+        sa.Column("asked", sa.Boolean(), nullable=False),
+        sa.Column("flags", sa.JSON(), nullable=False),
+        sa.Column("page_seq", sa.BigInteger(), nullable=True),
+        sa.Column("companion_id", sa.BigInteger(), nullable=True),
+        sa.Column("revision", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_tool_calls_account_id_actor_id"), "tool_calls", ["account_id", "actor", "id"]
+    )
+    op.create_index(op.f("ix_tool_calls_account_id_id"), "tool_calls", ["account_id", "id"])
     op.create_table(
         "account_index_entries",
         sa.Column("number", Id, nullable=False),
@@ -218,6 +253,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_threads_page_seq"), "threads", ["page_seq"])
     op.create_table(
+        "tool_arguments",
+        sa.Column("number", Id, nullable=False),
+        sa.Column("call_id", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["call_id"], ["tool_calls.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number"),
+        sa.UniqueConstraint("call_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_tool_arguments_account_id"), "tool_arguments", ["account_id"])
+    op.create_table(
         "account_index_embedded",
         sa.Column("number", Id, nullable=False),
         sa.Column("entry", Id, nullable=False),
@@ -314,6 +361,7 @@ def upgrade() -> None:
         "companions",
         sa.Column("reads_pages", sa.Boolean(), server_default=sa.false(), nullable=False),
     )
+    op.add_column("credentials", sa.Column("granted", sa.JSON(), nullable=True))
     erase_with("account_index_entries", "number", "account_index_digests")
     erase_with("account_index_embedded", "number", "account_index_vectors")
     erase_with("pages", "seq", "page_keys")
@@ -322,6 +370,7 @@ def upgrade() -> None:
     erase_with("run_events", "seq", "run_event_contents")
     erase_with("runs", "seq", "run_requests")
     erase_with("thread_titles", "number", "thread_title_texts")
+    erase_with("tool_arguments", "number", "tool_argument_texts")
     erase_threads_with_their_sights()
 
 

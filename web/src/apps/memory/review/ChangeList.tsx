@@ -24,7 +24,7 @@ function ChangeLine({ change, inStory }: { change: Change; inStory?: boolean }) 
   const text = memoryText().changes;
   const { slug, companion, calls } = useMemory();
   const { id, action, author, at, undone, thing } = change;
-  const who = { user: text.you, companion: companion.name, reflection: text.reflection }[author];
+  const who = author === "user" ? text.you : author === "companion" ? companion.name : text[author];
   const way = undone ? "redo" : "undo";
   // A model's reason is what was said. The user's own edits and verdicts need none.
   const source = author !== "user" && !thing.trashed && thing.sources[0];

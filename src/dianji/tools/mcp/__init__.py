@@ -1,0 +1,1 @@
+"""The tools for MCP clients, at /mcp/."""

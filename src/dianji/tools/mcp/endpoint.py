@@ -1,0 +1,28 @@
+"""The route. The SDK takes a second and 20 MB to import, so it waits for the first request."""
+
+import asyncio
+from importlib import import_module
+
+from starlette.types import Receive, Scope, Send
+
+from dianji.tools.executor import Executor
+
+PATHS = ("/mcp/", "/mcp")  # some clients drop the slash, and follow no redirect
+
+
+class McpEndpoint:
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+        self._is_loaded = False
+
+    async def load(self) -> None:
+        """Off the event loop. It can be done ahead, while an agent is starting."""
+        if not self._is_loaded:
+            await asyncio.to_thread(import_module, "dianji.tools.mcp.serving")
+            self._is_loaded = True
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self.load()
+        from dianji.tools.mcp.serving import serve
+
+        await serve(self._executor, scope["state"]["guest"], scope, receive, send)
