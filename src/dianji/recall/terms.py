@@ -36,7 +36,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PADDING = re.compile(rf"(?<!\d)[^\w{_EMOJI}]+|[^\w{_EMOJI}]+(?!\d)")
 _ASCII_PADDING = bytes(code for code in range(128) if _PADDING.match(chr(code)))
 _DIGIT = re.compile(r"\d")
-_NOT_ALONE = lexicon.FUNCTION_CHARACTERS | {chr(code) for code in range(0x3041, 0x30A0)} | {"ー"}
+NOT_ALONE = lexicon.FUNCTION_CHARACTERS | {chr(code) for code in range(0x3041, 0x30A0)} | {"ー"}
 
 # Fingerprint, traits, how many of the terms are topics, the first day and the number of days that
 # the text names, and its size. The term ids follow, four bytes each.
@@ -96,15 +96,23 @@ def _simplify(text: str) -> str:
 
 def terms(folded: str) -> set[str]:
     """Stems, emoji, and for unspaced scripts single characters and pairs."""
-    found: set[str] = set()
+    found, runs = apart_from_runs(folded)
+    for run in runs:
+        found.update(set(run) - NOT_ALONE, map(add, run, run[1:]))
+    return found
+
+
+def apart_from_runs(folded: str) -> tuple[set[str], list[str]]:
+    """The other terms, and the runs of unspaced script."""
+    found, runs = set[str](), []
     for run, word, emoji in set(_TOKEN.findall(folded)):
         if run:
-            found.update(set(run) - _NOT_ALONE, map(add, run, run[1:]))
+            runs.append(run)
         elif term := emoji or _stem(word):
             found.add(term)
     if not folded.isascii():
         found.update(_MIXED.findall(folded))
-    return found
+    return found, runs
 
 
 def locate(folded: str, wanted: set[str]) -> list[tuple[int, int, str]]:
@@ -137,17 +145,16 @@ def digest(text: str, key: bytes, said_on: date, more_terms: Iterable[str] = ())
     folded = fold(text)
     about = set(map(as_term, topics(folded)))
     hashes = b"".join(sorted(set(_hashes(terms(folded).union(about, more_terms), key))))
-    return pack(folded, key, said_on, len(about), hashes)
+    return header(folded, key, said_on, len(about)) + hashes
 
 
-def pack(folded: str, key: bytes, said_on: date, topic_count: int, hashes: bytes) -> bytes:
+def header(folded: str, key: bytes, said_on: date, topic_count: int) -> bytes:
     asks = is_question(folded)
     traits = sum(bit for bit, pattern in _TRAIT_PATTERNS if pattern.search(folded))
     traits |= asks * Trait.QUESTION.value
     size = min(len(folded[:255].encode(errors="replace")), 255)
     named = _named(folded, said_on)
-    header = _HEADER.pack(_fingerprint(folded, key, asks), traits, topic_count, *named, size)
-    return header + hashes
+    return _HEADER.pack(_fingerprint(folded, key, asks), traits, topic_count, *named, size)
 
 
 def _named(folded: str, said_on: date) -> tuple[int, int]:

@@ -19,10 +19,8 @@ class Texts(NamedTuple):
 
 def digest_all(texts: Texts, digester: Digester) -> list[bytes]:
     zone = ZoneInfo(texts.time_zone)
-    return [
-        digester.digest(text, from_microseconds(at).astimezone(zone).date())
-        for at, text in texts.said
-    ]
+    days = [from_microseconds(at).astimezone(zone).date() for at, _ in texts.said]
+    return digester.digests([text for _, text in texts.said], days)
 
 
 def main() -> None:

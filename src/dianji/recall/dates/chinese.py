@@ -198,6 +198,11 @@ def _lunar_date(found: Match, now: Now) -> Days | None:
     return _dated(found, now, in_year, reach=2)
 
 
+# Every rule begins with one of these, and a search tries none of them at any other character.
+STARTS = (
+    r"[\d一二两三四五六七八九十几半上下这本今昨前明后大去最近过未接年月周星礼春夏秋冬农阴正腊"
+    f"{''.join(name[0] for name in festivals.CHINESE)}]"
+)
 RULES: tuple[Rule, ...] = (
     (
         f"(?P<near>{_NEAR}|{_BRIGHT}|昨)(?:天|晚|(?<=[今昨明])[日早夜儿])",

@@ -122,6 +122,11 @@ def _digits(found: Match, now: Now) -> Days | None:
     return days.run(date(year, month, day))
 
 
+# Every English rule and prefix begins in one of these ways. A search passes over other words.
+_OPENINGS = """one two thr fou fiv six sev eig nin ten ele twe thi forty fif hal few cou fir sec fin
+    the tod ton tom tmr yes las pas nex mon tue wed thu fri sat sun day nig wee ear mid lat beg sta end"""
+_NAMED = (name[:4] for name in (*_SEASONS, *festivals.ENGLISH))
+STARTS = rf"(?:\d|a |in |{any_of({*_OPENINGS.split(), *(m[:3] for m in _MONTHS), *_NAMED})})"
 RULES: tuple[Rule, ...] = (
     (rf"{_BEFORE}{_MONTH}\.? (?:the )?{_DAYS}\b{_NOT_A_QUANTITY}{_YEAR}", _full_date),
     (rf"{_BEFORE}(?:the )?(?<!\d[.:]){_DAYS} (?:of )?{_MONTH}{_YEAR}", _full_date),

@@ -18,6 +18,7 @@ _AND = re.compile(" and ")
 class _Grammar(NamedTuple):
     finder: re.Pattern[str]
     rules: list[tuple[re.Pattern[str], Reader]]
+    spaced: int  # how many of the rules, the first, are English
     prefixes: list[tuple[re.Pattern[str], Changer]]
 
 
@@ -48,24 +49,28 @@ def _grammar(*, with_chinese: bool) -> _Grammar:
     spaced = [(rf"(?:{rule})\b", read) for rule, read in (*english.RULES, *english_relative.RULES)]
     prefixes, unspaced = english_relative.PREFIXES, chinese.RULES if with_chinese else ()
     starts = "|".join([rule for rule, _ in spaced] + [prefix for prefix, _ in prefixes])
-    finder = "|".join([rf"\b(?=\w)(?:{starts})", *(rule for rule, _ in unspaced)])
+    finder = rf"\b(?=\w)(?={english.STARTS})(?:{starts})"
+    if unspaced:
+        finder += f"|(?={chinese.STARTS})(?:{'|'.join(rule for rule, _ in unspaced)})"
     rules = [*((rf"\b{rule}", read) for rule, read in spaced), *unspaced]
     return _Grammar(
         re.compile(_GROUP_NAME.sub("(?:", finder), re.ASCII),
         [(re.compile(rule, re.ASCII), read) for rule, read in rules],
+        len(spaced),
         [(re.compile(rf"\b{prefix}", re.ASCII), change) for prefix, change in prefixes],
     )
 
 
 def _read(grammar: _Grammar, text: str, start: int, now: Now, depth: int = 0) -> _Phrase:
     best = _Phrase(None, start)
-    for pattern, read in grammar.rules:
+    is_plain = text[start : start + 1].isascii()  # or no English rule can begin here
+    for pattern, read in grammar.rules if is_plain else grammar.rules[grammar.spaced :]:
         if (found := pattern.match(text, start)) and found.end() > best.end:
             try:
                 best = _Phrase(_plausible(read(found, now)), found.end())
             except (ValueError, OverflowError):
                 best = _Phrase(None, found.end())
-    if depth < _MOST_PREFIXES:
+    if is_plain and depth < _MOST_PREFIXES:
         for pattern, change in grammar.prefixes:
             if found := pattern.match(text, start):
                 changed = _prefixed(grammar, found, change, now._replace(expected=True), depth + 1)
