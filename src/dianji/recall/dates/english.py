@@ -124,7 +124,8 @@ def _digits(found: Match, now: Now) -> Days | None:
 
 # Every English rule and prefix begins in one of these ways. A search passes over other words.
 _OPENINGS = """one two thr fou fiv six sev eig nin ten ele twe thi forty fif hal few cou fir sec fin
-    the tod ton tom tmr yes las pas nex mon tue wed thu fri sat sun day nig wee ear mid lat beg sta end"""
+    the tod ton tom tmr yes las pas nex mon tue wed thu fri sat sun day nig wee
+    ear mid lat beg sta end"""
 _NAMED = (name[:4] for name in (*_SEASONS, *festivals.ENGLISH))
 STARTS = rf"(?:\d|a |in |{any_of({*_OPENINGS.split(), *(m[:3] for m in _MONTHS), *_NAMED})})"
 RULES: tuple[Rule, ...] = (

@@ -17,6 +17,7 @@ from dianji.transfer.history.target import Target
 from dianji.transfer.importer import Order, Unanswered
 from dianji.transfer.schemas import Choice, Imported, Preview, Question
 
+_ASKED = ("date_order", "me", "companion", "conversations")
 _DAY_FIRST = {None: None, "day_first": True, "month_first": False}
 
 
@@ -54,7 +55,7 @@ class ChatImporter:
             last_at=from_microseconds(max(times)) if times else None,
             speakers=sorted({chosen.survey.speakers[number].name for number in chosen.said}),
             first_lines=chosen.first_lines,
-            questions=[*asked, *chosen.questions, which],
+            questions=sorted([*asked, *chosen.questions, which], key=lambda q: _ASKED.index(q.name)),
         )
 
     def run(self, order: Order) -> Imported:

@@ -78,7 +78,7 @@ function Summary({ upload, preview }: { upload: Upload; preview: Preview }) {
         {picture ? <img src={picture} alt="" /> : <RowIcon icon={ICONS[kind]} />}
         <div class="row-text">
           <h2 class="truncate">{title}</h2>
-          <span class="hint truncate">{[...new Set(days)].join(" – ") || upload.name}</span>
+          <span class="hint">{[...new Set(days)].join(" – ") || upload.name}</span>
         </div>
       </header>
       {counts.length > 0 && (
