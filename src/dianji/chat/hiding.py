@@ -10,9 +10,10 @@ from typing import Any
 
 from sqlalchemy import (
     ARRAY,
-    CompoundSelect,
+    Boolean,
     Select,
     String,
+    TableValuedAlias,
     bindparam,
     delete,
     func,
@@ -20,7 +21,7 @@ from sqlalchemy import (
     literal,
     or_,
     select,
-    union_all,
+    true,
 )
 
 from dianji.chat.tables import hidden_batches, messages, tombstones
@@ -44,20 +45,20 @@ FLOOR = (
 ABOVE_FLOOR = messages.c.at >= FLOOR
 
 
-def _known(ids: Select[Any]) -> CompoundSelect[*tuple[Any, ...]]:
-    return union_all(
-        select(messages.c.id, SHOWN).where(
-            messages.c.companion_id == _COMPANION, messages.c.id.in_(ids)
-        ),
-        select(tombstones.c.id, literal(True)).where(
-            tombstones.c.companion_id == _COMPANION, tombstones.c.id.in_(ids)
-        ),
-    )
+def _known(ids: TableValuedAlias) -> Select[*tuple[Any, ...]]:
+    """Whether each is shown, or null. As a join, PostgreSQL would read all of a growing chat."""
+    id = ids.c.value
+    stored = select(SHOWN).where(messages.c.companion_id == _COMPANION, messages.c.id == id)
+    erased = select(true()).where(tombstones.c.companion_id == _COMPANION, tombstones.c.id == id)
+    found = func.coalesce(stored.scalar_subquery(), erased.scalar_subquery(), type_=Boolean)
+    return select(id, found).select_from(ids)
 
 
 # One parameter for all the ids: a list of them costs SQLAlchemy more than the search itself.
-_KNOWN_TO_SQLITE = _known(select(func.json_each(bindparam("ids")).table_valued("value")))
-_KNOWN_TO_POSTGRESQL = _known(select(func.unnest(bindparam("ids", type_=ARRAY(String)))))
+_KNOWN_TO_SQLITE = _known(func.json_each(bindparam("ids")).table_valued("value"))
+_KNOWN_TO_POSTGRESQL = _known(
+    func.unnest(bindparam("ids", type_=ARRAY(String))).table_valued("value").render_derived()
+)
 
 
 def known_ids(db: Db, companion_id: int, ids: Collection[str], *, hidden_too: bool) -> set[str]:
@@ -68,7 +69,7 @@ def known_ids(db: Db, companion_id: int, ids: Collection[str], *, hidden_too: bo
         else (_KNOWN_TO_POSTGRESQL, list(ids))
     )
     rows = db.execute(query, {"companion": companion_id, "ids": listed}).all()
-    return {id for id, shown in rows if shown or hidden_too}
+    return {id for id, shown in rows if shown or (hidden_too and shown is not None)}
 
 
 def floor_without(db: Db, companion_id: int, batch: str) -> datetime:

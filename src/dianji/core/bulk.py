@@ -8,7 +8,7 @@ from sqlalchemy import Column, Table, func, select
 
 from dianji.core.database import Db
 
-_MOST_PARAMETERS = 30_000
+_ROWS_A_STATEMENT = 50
 
 
 def new_keys(db: Db, key: Column[int], count: int) -> Sequence[int]:
@@ -29,9 +29,11 @@ def insert(db: Db, table: Table, columns: Sequence[str], rows: Sequence[Sequence
             for row in rows:
                 copy.write_row(row)
         return
-    # One statement for many rows lets go of the interpreter's lock once, not for each of them.
-    one, step = f"({','.join('?' * len(columns))})", _MOST_PARAMETERS // len(columns)
-    for start in range(0, len(rows), step):
-        some = rows[start : start + step]
-        statement = f"INSERT INTO {table.name} ({names}) VALUES {','.join([one] * len(some))}"
-        db.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
+    # A statement for many rows lets go of the interpreter's lock once, not for each of them.
+    # There are only two sizes, since the driver keeps every statement that it has prepared.
+    start, one = f"INSERT INTO {table.name} ({names}) VALUES ", f"({','.join('?' * len(columns))})"
+    whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
+    for size, some in ((_ROWS_A_STATEMENT, rows[:whole]), (1, rows[whole:])):
+        values = [tuple(chain.from_iterable(some[n : n + size])) for n in range(0, len(some), size)]
+        if values:
+            db.exec_driver_sql(start + ",".join([one] * size), values)

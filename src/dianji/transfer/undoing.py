@@ -79,8 +79,8 @@ def undo(order: Order, id: str) -> None:
 def give_up(order: Order) -> None:
     """Call it `alone`."""
     with order.database.write(order.account.id) as db:
-        _abandon(db, order.account.id)
-        jobs.put(db, JOB, order.account.id, order.account.id, db.now)
+        if _abandon(db, order.account.id):  # unless it has gone with its account
+            jobs.put(db, JOB, order.account.id, order.account.id, db.now)
     _clear(order, WAITED_SECONDS)
 
 
@@ -132,9 +132,9 @@ def _notice_death(db: Db, settings: Settings, account_id: int) -> None:
         _abandon(db, account_id)
 
 
-def _abandon(db: Db, account_id: int) -> None:
+def _abandon(db: Db, account_id: int) -> bool:
     unfinished = update(batches).filter_by(account_id=account_id, state="writing")
-    db.execute(unfinished.values(state="undoing"))
+    return bool(db.execute(unfinished.values(state="undoing")).rowcount)
 
 
 def _first(db: Db, account_id: int, state: str) -> removal.Found | None:

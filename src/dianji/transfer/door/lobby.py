@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from datetime import timedelta
 from typing import TypeVar
 
 from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
 
 from dianji.accounts.accounts import Account
 from dianji.accounts.tables import accounts
@@ -85,9 +87,10 @@ class Lobby:
         while True:
             await asyncio.sleep(TIDY_SECONDS)
             if self._listed:
-                await self.tidy()
+                with suppress(DBAPIError):  # the next round tries again
+                    await self._tidy()
 
-    async def tidy(self) -> None:
+    async def _tidy(self) -> None:
         """Sends away those that were forgotten, and those whose account has gone."""
         owners = {each.account_id for each in self._listed.values()}
         gone = owners - await self._database.reading(_in_use, owners)

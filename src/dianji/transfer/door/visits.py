@@ -36,6 +36,7 @@ class Visit:
         self._thread = ThreadPoolExecutor(1, "import")
         self._importer: Importer | None = None
         self._is_cancelled = False
+        self._gone: Future[None] | None = None
         self._state: UploadState = "ready"
         self._progress: tuple[Stage, float] = ("reading", 0)
         self._answers = Answers()
@@ -58,7 +59,7 @@ class Visit:
             stage=self._progress[0],
             fraction=self._progress[1],
             answers=self._answers,
-            preview=self._preview,
+            preview=None if state == "importing" else self._preview,
             result=self._result,
             problem=problem and Notice(code=problem.code, detail=problem.detail),
         )
@@ -82,10 +83,11 @@ class Visit:
 
     def leave(self) -> Future[None]:
         """Cancels what is under way. The answer is done once the files are gone."""
-        self._is_cancelled = True
-        gone = self._thread.submit(self._let_go)
-        self._thread.shutdown(wait=False)
-        return gone
+        if self._gone is None:
+            self._is_cancelled = True
+            self._gone = self._thread.submit(self._let_go)
+            self._thread.shutdown(wait=False)
+        return self._gone
 
     def _start(
         self, state: UploadState, answers: Answers, work: Callable[[Order], T], *, dry_run: bool

@@ -55,7 +55,9 @@ class ChatImporter:
             last_at=from_microseconds(max(times)) if times else None,
             speakers=sorted({chosen.survey.speakers[number].name for number in chosen.said}),
             first_lines=chosen.first_lines,
-            questions=sorted([*asked, *chosen.questions, which], key=lambda q: _ASKED.index(q.name)),
+            questions=sorted(
+                [*asked, *chosen.questions, which], key=lambda q: _ASKED.index(q.name)
+            ),
         )
 
     def run(self, order: Order) -> Imported:

@@ -51,7 +51,7 @@ export function Found(props: { importing: Importing; upload: Upload; preview: Pr
           <Button onClick={() => importing.forget()}>{thingText().cancel}</Button>
           <Button
             primary
-            disabled={isOpen || hasNothing || importing.busy.value || !!upload.problem}
+            disabled={isOpen || hasNothing || importing.busy.value}
             onClick={() => importing.run()}
           >
             {isOpen ? text.import : label}

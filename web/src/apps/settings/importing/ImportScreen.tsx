@@ -21,7 +21,14 @@ import "./importing.css";
 export function ImportScreen({ signedIn, slug }: { signedIn: SignedIn; slug?: string }) {
   const importing = importingOf(signedIn);
   const over = useFileDrop(([file]) => file && void importing.choose(file, slug));
-  useEffect(() => void importing.resume(), [importing]);
+  useEffect(() => {
+    void importing.resume();
+    return () => {
+      // Once an end has been seen, the next visit starts afresh.
+      const state = importing.upload.value?.state;
+      if (state === "done" || state === "failed") void importing.forget();
+    };
+  }, [importing]);
   return (
     <Screen title={importText().title} parent="/settings">
       <Step signedIn={signedIn} importing={importing} over={over} slug={slug} />

@@ -1,5 +1,5 @@
 import { Check } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { t } from "../../../i18n";
 import { importText } from "../../../i18n/importing";
 import { replace } from "../../../shell/route";
@@ -18,12 +18,6 @@ export function Outcome(props: { signedIn: SignedIn; importing: Importing; resul
   const text = importText();
   const companion = signedIn.companion(result.companion ?? undefined);
   const [undoing, setUndoing] = useState(false);
-  // Once it has been seen, the next visit starts afresh.
-  useEffect(() => {
-    return () => {
-      if (importing.upload.value?.result) void importing.forget();
-    };
-  }, []);
   const name = companion?.name ?? "";
   const picture = companion ? <CompanionAvatar {...companion} size="large" /> : <Check size={32} />;
   const title = added > 0 || batch ? text.done : text.nothingNew;
