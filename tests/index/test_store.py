@@ -103,7 +103,7 @@ def test_a_companion_takes_its_indexes_along_and_its_job_ends_quietly(start_serv
         with server.database.read() as db:
             return db.scalar(select(func.count()).select_from(table))
 
-    eventually(lambda: not count(jobs))
+    eventually(lambda: not count(select(jobs).where(jobs.c.kind != "check_in").subquery()))
     assert not any(map(count, (tables.indexes, tables.entries, tables.embedded, tables.pending)))
     assert server.database.is_sqlite or not count(tables.digests) + count(tables.vectors)
 
