@@ -35,21 +35,31 @@ def main():
 
 def measure(folder, size):
     file = folder / "export.zip"
-    with running(folder / "data") as (phone, _):
+    with running(folder / "other") as (phone, _):
         invent(file, unzipped(export(phone)), size)
-        with file.open("rb") as zip:
-            began = time.perf_counter()
-            phone.http.post("/api/imports", files={"file": zip}, timeout=None).raise_for_status()
-            back = time.perf_counter() - began
+    with running(folder / "data") as (phone, process), file.open("rb") as zip:
+        stop = stopwatch(process)
+        phone.http.post("/api/imports", files={"file": zip}, timeout=None).raise_for_status()
+        back = stop()
         assert phone.get("/index")["messages"] == size
     # Started again, so that what the import left in memory hides nothing.
     with running(folder / "data") as (phone, process), most_memory(process) as added:
-        began = time.perf_counter()
+        stop = stopwatch(process)
         with phone.http.stream("GET", "/api/export") as answer, file.open("wb") as zip:
             zip.writelines(answer.iter_bytes())
-        out = time.perf_counter() - began
+        out = stop()
     zipped, grown = (f"{each / 1e6:.0f} MB" for each in (file.stat().st_size, max(added)))
-    return zipped, f"{out:.1f} s", grown, f"{back:.1f} s, {size / back:,.0f} a second"
+    return zipped, out, grown, back
+
+
+def stopwatch(process):
+    """The CPU time is the server's, with its children."""
+
+    def now():
+        return time.perf_counter(), sum(process.cpu_times()[:4])
+
+    began, used = now()
+    return lambda: f"{now()[0] - began:.1f} s ({now()[1] - used:.1f} s of CPU)"
 
 
 def invent(file, empty, size):

@@ -20,6 +20,7 @@ from dianji.pictures import stickers
 from dianji.pictures.pictures import Purpose
 from dianji.pictures.tables import pictures
 from dianji.providers.tables import companion_models
+from dianji.reflection import state as reflection
 from dianji.transcript import unread
 from dianji.transfer import tables
 from dianji.transfer.export import parts, tombstones
@@ -59,6 +60,7 @@ def _name(db: Db, stage: Stage) -> None:
     if mark := db.execute(select(*messages.c["at", "seq"]).where(*last_read)).first():
         unread.read_up_to(db, unseen, Position(*mark))
     settings.choose_pace(db, unseen, record)
+    reflection.save(db, unseen, reflection.State(live_at=db.now))  # the past, only when asked
     merging.wake(db, unseen)
 
 
