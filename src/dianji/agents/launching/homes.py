@@ -67,9 +67,9 @@ class Homes:
 
     def sweep(self) -> None:
         """End the processes and remove the homes that a crash left behind."""
-        for name in {path.stem for path in self._folder.glob("*")}:
+        for name in {path.stem for path in self._folder.glob("*-*")}:
             with suppress(Timeout), self._holding(name):
-                descendants.end(name)
+                pass
 
     @contextmanager
     def _holding(self, name: str) -> Iterator[None]:
@@ -78,6 +78,7 @@ class Homes:
             try:
                 yield
             finally:
+                descendants.end(name)  # or one of them might write to it again
                 _remove(self._folder / name)
         with suppress(OSError):  # on Windows, while another server looks at it
             lock.unlink()
