@@ -155,6 +155,22 @@ async def test_an_agent_that_hangs_up_ends_the_providers_call(relay, model):
     assert relay.failures == []
 
 
+async def test_a_silent_stream_is_kept_alive_until_its_run_ends(relay, model, monkeypatch):
+    monkeypatch.setattr(endpoint, "BEAT_SECONDS", 0.01)
+    model.will_say(PAUSE, "late")
+    body = {"messages": ASKED, "stream": True}
+
+    async with relay.http.stream("POST", "/v1/chat/completions", json=body) as response:
+        [request] = await asyncio.to_thread(model.wait_for_requests, 1)
+        del relay.runs[TOKEN]
+        await response.aread()
+
+    *beats, last = events_of(response)
+    assert {each["choices"][0]["delta"]["content"] for each in beats} == {""}
+    assert last["error"]["code"] == "no_live_run"
+    assert await asyncio.to_thread(request.disconnected.wait, 10)
+
+
 async def test_tools_that_the_profile_does_not_expect_are_neither_offered_nor_run(relay, model):
     relay.begin("hermes")
     ours = "mcp__dianji__page_read"

@@ -31,7 +31,7 @@ class Tools:
             return answer["error"]["message"], False
         result = answer["result"]
         text = "\n".join(part["text"] for part in result["content"] if part["type"] == "text")
-        return text, not result.get("isError")
+        return text, not (result.get("isError") or text.startswith('{"refused"'))
 
     def _ask(self, requests: Requests, method: str, params: Json) -> Json:
         number = next(self._numbers)

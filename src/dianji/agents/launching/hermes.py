@@ -9,7 +9,7 @@ from pathlib import Path
 from dianji.agents.launching import programs
 from dianji.agents.launching.profile import (
     CONTEXT_TOKENS,
-    MCP_SERVER,
+    MCP_NAMES,
     Installed,
     Model,
     Profile,
@@ -68,7 +68,7 @@ class Hermes(Profile):
         return Setup({"HERMES_HOME": str(home / "hermes")}, files)
 
     def expects(self, tool: str) -> bool:
-        return tool.startswith(f"mcp__{MCP_SERVER}__")
+        return tool in MCP_NAMES  # and not the four that it adds for resources and prompts
 
 
 @lru_cache(4)

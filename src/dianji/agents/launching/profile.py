@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dianji.tools.catalog import TOOLS
+
 # The name to give our MCP server in `session/new`. Agents make their tools' names from it.
 MCP_SERVER = "dianji"
+MCP_NAMES = frozenset(f"mcp__{MCP_SERVER}__{name}" for name in TOOLS)
 # What agents are told, since Hermes refuses a small one. A model with less says "too long".
 CONTEXT_TOKENS = 128_000
 

@@ -5,16 +5,19 @@ import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from dianji.agents.launching import programs
 from dianji.agents.launching.profile import (
     CONTEXT_TOKENS,
+    MCP_NAMES,
     MCP_SERVER,
     Installed,
     Model,
     Profile,
     Setup,
 )
+from dianji.tools.catalog import TOOLS
 
 _OURS = f"mcp-tool:{MCP_SERVER}/"
 _REST_OF_A_RESULT = "session:tool_result"  # it cuts one of over 30 KB
@@ -55,10 +58,13 @@ class Reasonix(Profile):
 
     @property
     def hint(self) -> str:
-        return (
+        """Its requests do not name our tools, and looking each one up would cost a call."""
+        how = (
             'Call a Dianji tool through use_capability: {"action": "call", "capability_id": '
-            f'"{_OURS}NAME", "arguments": {{…}}}}. The action "inspect" describes one.'
+            f'"{_OURS}NAME", "arguments": {{…}}}}. This thread may not have all of these:'
         )
+        tools = (f"- {t.name} {_shape(t.parameters)}: {t.description}" for t in TOOLS.values())
+        return "\n".join([how, *tools])
 
     def find(self, path: str) -> Installed | None:
         found = shutil.which("reasonix", path=path)
@@ -83,9 +89,7 @@ class Reasonix(Profile):
         return Setup({"REASONIX_HOME": str(home / "reasonix"), "REASONIX_TELEMETRY": "0"}, files)
 
     def expects(self, tool: str) -> bool:
-        return tool in ("ask", "todo_write", "use_capability") or tool.startswith(
-            f"mcp__{MCP_SERVER}__"
-        )
+        return tool in ("ask", "todo_write", "use_capability") or tool in MCP_NAMES
 
     def permits(self, tool: str, arguments: Mapping[str, object]) -> bool:
         if tool != "use_capability":
@@ -96,6 +100,19 @@ class Reasonix(Profile):
         only_looks = arguments.get("action") in ("list", "search", "inspect")
         wanted = str(arguments.get("capability_id"))
         return only_looks or wanted.startswith(_OURS) or wanted == _REST_OF_A_RESULT
+
+
+def _shape(schema: Mapping[str, Any]) -> str:
+    """Like `{page: string, edits?: [{search: string}]}`."""
+    if "items" in schema:
+        return f"[{_shape(schema['items'])}]"
+    if "properties" not in schema:
+        return str(schema.get("type", "any"))
+    fields = (
+        f"{name}{'' if name in schema.get('required', ()) else '?'}: {_shape(each)}"
+        for name, each in schema["properties"].items()
+    )
+    return f"{{{', '.join(fields)}}}"
 
 
 def _behind_launcher(launcher: Path) -> tuple[Path, str] | None:

@@ -79,7 +79,7 @@ class Streamed(Answer):
     """It begins with the first piece, so that an earlier failure can still be a status."""
 
     _KIND = "chat.completion.chunk"
-    _has_begun = False
+    _has_begun = _has_ended = False
 
     async def fail(self, reason: Notice) -> None:
         if self._has_begun:
@@ -102,7 +102,9 @@ class Streamed(Answer):
             self._has_begun = True
             headers = [(b"content-type", b"text/event-stream")]
             await self._send({"type": "http.response.start", "status": 200, "headers": headers})
-        await self._send({"type": "http.response.body", "body": data, "more_body": more})
+        if not self._has_ended:
+            self._has_ended = not more
+            await self._send({"type": "http.response.body", "body": data, "more_body": more})
 
 
 def _error(reason: Notice) -> object:

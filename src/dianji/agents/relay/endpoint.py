@@ -10,15 +10,18 @@ from starlette.types import Receive, Scope, Send
 
 from dianji.agents.launching.words import notice
 from dianji.agents.relay.answers import Answer, Streamed, Whole, refusal
-from dianji.agents.relay.calling import Calling
+from dianji.agents.relay.calling import Calling, IsLive
 from dianji.agents.relay.requests import Completion
 from dianji.agents.relay.runs import FindRun, LiveRun
 from dianji.core.body_limits import limited_body
 from dianji.core.errors import Problem, TooLarge
 from dianji.core.problems import describe
 from dianji.core.schemas import Notice
+from dianji.providers.prompts import StillWaiting
 
 REQUEST_BYTES = 16 * 1024**2
+# A call is passed on only when it is whole, and agents give up on a stream that is long silent.
+BEAT_SECONDS = 10.0
 _NO_RUN = Notice(code="no_live_run", detail="Send the token of a thread that has a live run.")
 _NO_PATH = Notice(code="not_found", detail="There is only /v1/chat/completions and /v1/models.")
 
@@ -48,17 +51,19 @@ class ModelEndpoint:
                 if completion is None:
                     return refusal(run.failure or _NO_RUN)
                 answer = (Streamed if completion.stream else Whole)(completion.model, request, send)
-                work = asyncio.create_task(self._complete(token, run, completion, answer))
-                await _while_connected(request, work)
+
+                def is_live() -> bool:
+                    return self._find_run(token) is not None
+
+                work = asyncio.create_task(self._complete(run, completion, answer, is_live))
+                await _while_wanted(work, request, answer, is_live)
                 return None
         return refusal(_NO_PATH, 404)
 
     async def _complete(
-        self, token: str, run: LiveRun, completion: Completion, answer: Answer
+        self, run: LiveRun, completion: Completion, answer: Answer, is_live: IsLive
     ) -> None:
-        pieces = self._calling.answer(
-            run, completion.prompt(run), lambda: self._find_run(token) is not None
-        )
+        pieces = self._calling.answer(run, completion.prompt(run), is_live)
         try:
             async with aclosing(pieces):
                 async for piece in pieces:
@@ -84,11 +89,21 @@ async def _read(request: Request, run: LiveRun) -> Completion | None:
     return None
 
 
-async def _while_connected(request: Request, work: asyncio.Task[None]) -> None:
+async def _while_wanted(
+    work: asyncio.Task[None], request: Request, answer: Answer, is_live: IsLive
+) -> None:
     """An agent that is cancelled or killed hangs up, and the provider's call must end with it."""
     hung_up = asyncio.ensure_future(request.receive())
     try:
-        await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
+        while True:
+            await asyncio.wait([work, hung_up], timeout=BEAT_SECONDS, return_when="FIRST_COMPLETED")
+            if work.done() or hung_up.done():
+                return
+            if not is_live():
+                work.cancel()
+                await answer.fail(_NO_RUN)
+                return
+            await answer.add(StillWaiting())
     finally:
         hung_up.cancel()
         work.cancel()
