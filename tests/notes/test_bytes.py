@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sqlalchemy import select
 
+from dianji.core import jobs
 from dianji.index import store
 from dianji.index.tables import OF_ACCOUNTS
 from dianji.notes import indexing, log_writing, pages, renaming, saving
@@ -77,6 +78,7 @@ def test_nothing_of_erased_pages_is_in_any_byte(server, clock, monkeypatch):
     for id in going[10:]:
         notes.delete(id, erase=id in going[20:])
     clock.advance(days=31)
+    server.database.signals.send(jobs.TOPIC)
     eventually(lambda: not notes.get("/trash")["items"])
     eventually(lambda: not left(secret))
     assert len(before - derived(server)) > 90

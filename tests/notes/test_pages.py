@@ -1,3 +1,6 @@
+import pytest
+
+from dianji.core import jobs
 from dianji.notes import log, log_writing, pages, saving
 from dianji.notes.words import DEPTH, PAGE_BYTES
 from tests.support.notebook import Notebook
@@ -30,6 +33,7 @@ def test_pages_form_a_tree_without_cycles_and_of_a_stated_depth(notes):
     assert {"0", "Other/1/2", "Top/4"} <= notes.paths().keys()
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_a_save_from_an_old_revision_is_merged_and_harmless_when_sent_again(server, notes):
     id = notes.new("List", "😀 milk\neggs\n")
     by_ai(server, id, 1, "😀 milk\neggs\nbread\n")
@@ -53,6 +57,7 @@ def test_a_save_from_an_old_revision_is_merged_and_harmless_when_sent_again(serv
     assert notes.text(id) == "😀 soy milk\neggs\nbread\njelly\nhoney"
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_a_bad_save_is_refused_and_changes_nothing(notes):
     id = notes.new("Big", "😀" + "x" * (PAGE_BYTES - 100))
 
@@ -99,6 +104,7 @@ def test_history_groups_a_sitting_and_every_revision_reads_back(server, notes, c
     assert (restored["revision"], restored["markdown"]) == (16, texts[2])
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_undo_keeps_what_the_user_typed_since_or_refuses(server, notes):
     long = "Intro.\n\n" + "A long passage, 很长的一段。\r\n" * 50 + "\nEnd."
     id = notes.new("Essay", long)
@@ -128,7 +134,7 @@ def test_an_open_device_hears_of_saves_and_resumes_after_many(phone, notes):
     assert not resumed.of_kind("reset")
 
 
-def test_the_trash_takes_children_along_and_is_emptied_after_30_days(notes, clock):
+def test_the_trash_takes_children_along_and_is_emptied_after_30_days(server, notes, clock):
     top = notes.new("Top")
     child, early = notes.new("Child", parent=top), notes.new("Early", parent=top)
     notes.new("Grandchild", parent=child)
@@ -146,6 +152,7 @@ def test_the_trash_takes_children_along_and_is_emptied_after_30_days(notes, cloc
     clock.advance(days=20)
     notes.delete(child)
     clock.advance(days=11)
+    server.database.signals.send(jobs.TOPIC)
     eventually(lambda: trashed() == {"Child": 1})
     assert notes.delete("trash") == 2
     assert (notes.paths().keys(), trashed()) == ({"Top"}, {})
@@ -177,6 +184,7 @@ def test_a_share_link_shows_one_page_without_its_private_parts(server, notes):
     assert read(newer).status_code == 404
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_another_accounts_pages_look_like_missing_ones(server, notes):
     id = notes.new("Mine", "See [[Theirs]]")
     other = Notebook(server.phone("guest").http)

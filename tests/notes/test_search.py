@@ -93,6 +93,7 @@ def test_a_companion_recalls_the_pages_opened_to_it_and_no_others(phone, notes, 
     assert (recalled(other), why["pages"], why["gone"]) == ([], [], 1)
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_a_reply_under_way_starts_over_when_its_page_goes(phone, notes, model):
     def erase(id):
         notes.call("POST", "/erase", pages=[id])

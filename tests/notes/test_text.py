@@ -105,6 +105,7 @@ def test_changes_to_different_lines_never_conflict(fates):
         ("the cat sat", "the cats sat", "the cat stood", "the cats stood"),
         ("今天去公园", "今天下午去公园", "今天去动物园", "今天下午去动物园"),
         ("hel", "hello", "hell", "hello"),
+        ("list: ", "list: a", "list: apples", "list: aapples"),
         ("one two three", "one three", "one", "one"),
         ("a\nred car\nb", "a\nblue car\nb", "a\npink car\nb", "a\nblue car\npink car\nb"),
         ("a\nold line\nb", "a\nold, dear line\nb", "a\nb", "a\nold, dear line\nb"),

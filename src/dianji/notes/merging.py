@@ -60,9 +60,8 @@ def _agreed(base: str, place: _Place) -> str | None:
     if not all(place.sides) or mine == theirs:
         return mine if place.sides[0] else theirs
     if place.start == place.end:
-        # One begins with the other when a save went through, but its answer was lost.
-        shorter, longer = sorted((mine, theirs), key=len)
-        return longer if longer.startswith(shorter) else mine + theirs
+        # Mine begins with theirs when an earlier save went through, but its answer was lost.
+        return mine if mine.startswith(theirs) else mine + theirs
     if not any(change.text for side in place.sides for change in side):
         gone = _places((change, None) for side in place.sides for change in side)
         return applied(base, [Change(g.start, g.end, "") for g in gone], place.start, place.end)
