@@ -37,6 +37,20 @@ class Api:
                 _answer(response)
             yield from response.iter_bytes()
 
+    def items(
+        self, path: str, limit: int | None = None, /, *, at_once: int = 200, **query: Any
+    ) -> list[Any]:
+        """Page after page, up to `limit`."""
+        found: list[Any] = []
+        cursor = None
+        while limit is None or len(found) < limit:
+            size = at_once if limit is None else min(at_once, limit - len(found))
+            page = self.get(path, limit=size, cursor=cursor, **query)
+            found += page["items"]
+            if not (cursor := page["next"]):
+                break
+        return found
+
     def post(self, path: str, **body: object) -> Any:
         return _answer(self.http.post(path, json=body))
 

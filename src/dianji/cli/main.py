@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from dianji.cli import importing, jobs, memory, reminding
+from dianji.cli import importing, jobs, memory, notes, reminding
 from dianji.cli.terminal import printable
 from dianji.core.errors import Problem
 
@@ -23,6 +23,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 token = typer.Typer(help="API tokens.", no_args_is_help=True)
 account = typer.Typer(help="Accounts and their passwords.", no_args_is_help=True)
 app.add_typer(memory.app, name="memory")
+app.add_typer(notes.app, name="notes")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(reminding.app, name="remind")
 app.add_typer(token, name="token")

@@ -17,8 +17,6 @@ from dianji.memory.words import PATHS
 if TYPE_CHECKING:
     from dianji.cli.client import Api
 
-_PAGE = 200
-
 
 @dataclass(frozen=True)
 class Memory:
@@ -37,16 +35,7 @@ class Memory:
         return self.api.delete(self.path + tail, **query)
 
     def items(self, tail: str, limit: int | None = None, /, **query: Any) -> list[Json]:
-        """Page after page, up to `limit`."""
-        found: list[Json] = []
-        cursor = None
-        while limit is None or len(found) < limit:
-            size = _PAGE if limit is None else min(_PAGE, limit - len(found))
-            page = self.get(tail, limit=size, cursor=cursor, **query)
-            found += page["items"]
-            if not (cursor := page["next"]):
-                break
-        return found
+        return self.api.items(self.path + tail, limit, **query)
 
     def latest(
         self, tail: str, limit: int, row: Callable[[Json], Row], if_empty: str, **query: Any
