@@ -22,6 +22,7 @@ from dianji.agents import views as run_views
 from dianji.agents.launching.launcher import Launcher
 from dianji.agents.relay.calling import Calling
 from dianji.agents.relay.relay import Relay
+from dianji.agents.running.calling import ThreadCallers
 from dianji.agents.running.pool import Pool
 from dianji.agents.running.runner import Runner
 from dianji.chat import messages
@@ -225,7 +226,7 @@ def build_app(
 
     http = _routes(lifespan=lifespan)
     relay = pool.relay = Relay(Calling(settings, database, models), pool.live_run, http)
-    admission = admitting.Admission(database, callers, lambda _: None)
+    admission = admitting.Admission(database, callers, ThreadCallers(database, pool).find)
     mcp_endpoint = mcp.McpEndpoint(executor)
     for path in mcp.PATHS:
         http.router.routes.append(Route(path, mcp_endpoint, methods=["POST"]))

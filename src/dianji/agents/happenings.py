@@ -7,12 +7,11 @@ from pydantic import Field
 
 from dianji.core.schemas import Notice, View
 from dianji.notes.hunks import Diff
+from dianji.tools.schemas import Change, Flag
 
 Ending = Literal["done", "stopped", "failed"]
 OptionKind = Literal["allow_once", "allow_always", "reject_once", "reject_always"]
 StepStatus = Literal["running", "done", "failed"]
-Change = Literal["edit", "create", "rename", "move", "fact"]
-Flag = Literal["large_deletion", "placeholder"]
 Outcome = Literal["chosen", "expired", "cancelled"]
 
 

@@ -5,7 +5,7 @@ START = 60.0  # from its launch to an open session
 PLACE = 10.0  # for a free place, when an agent is only to be asked for its models
 SILENCE = 300.0  # without an update, a tool call or a word from its model
 RUN = 3600.0
-PERMISSION = 300.0
+PERMISSION = 240.0  # agents give up on a tool call after five minutes
 CANCEL = 5.0
 IDLE = 300.0
 FLUSH = 0.25  # text is gathered for this long, and then stored as one event
@@ -20,6 +20,7 @@ TITLE_CHARACTERS = 120
 TEXT_CHARACTERS = 200_000
 STEPS = 400
 # And past these, the run ends.
+EDITS = 500
 QUESTIONS = 200
 OPEN_QUESTIONS = 16
 LINE_BYTES = 16 * 1024**2

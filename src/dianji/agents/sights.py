@@ -6,7 +6,7 @@ also tells the devices, and serves for words that go while their row stays.
 
 from collections.abc import Collection
 
-from sqlalchemy import Column, ColumnElement, delete, func, literal, or_, select
+from sqlalchemy import ColumnElement, delete, or_, select
 
 from dianji.agents import queue, threads
 from dianji.agents.runs import IS_OPEN
@@ -16,27 +16,29 @@ from dianji.chat.tables import messages as message_rows
 from dianji.core import jobs
 from dianji.core.database import Db
 from dianji.core.erasable import scrub_afterwards
+from dianji.core.errors import Conflict
 from dianji.memory.tables import things as thing_rows
-from dianji.notes.tables import pages as page_rows
+from dianji.notes import pages as notes
+from dianji.tools import audit
+from dianji.tools.caller import Shown
 
 Seqs = Collection[int]
 
 _SEEN = sights.c.page_seq, sights.c.message_seq, sights.c.thing_seq
-_KEYS = page_rows.c.seq, message_rows.c.seq, thing_rows.c.seq
 
 
-def record(db: Db, thread_seq: int, pages: Seqs, messages: Seqs, things: Seqs) -> bool:
-    """False if the thread or any of these has been erased meanwhile: then show it nothing."""
-    if not _are_there(db, rows.c.seq, [thread_seq]):
-        return False
-    for seen, key, seqs in zip(_SEEN, _KEYS, (pages, messages, things), strict=True):
-        if seqs:
-            if not _are_there(db, key, seqs):
-                return False
-            new = select(literal(thread_seq), key).where(key.in_(seqs))
-            adding = db.upsert(sights).from_select([sights.c.thread_seq, seen], new)
-            db.execute(adding.on_conflict_do_nothing())
-    return True
+def record(db: Db, thread_seq: int, shown: Shown) -> None:
+    """In the transaction that checks that all of it is still there."""
+    for seen, seqs in zip(_SEEN, (shown.pages, shown.messages, shown.things), strict=True):
+        if new := [{"thread_seq": thread_seq, seen.name: seq} for seq in seqs]:
+            db.execute(db.upsert(sights).on_conflict_do_nothing(), new)
+
+
+def record_quoted(db: Db, thread_seq: int, pages: Seqs) -> None:
+    """A card's diff holds words of its pages, even of one that the agent never read."""
+    if len(notes.by_seq(db, pages, trashed_too=True)) != len(set(pages)):
+        raise Conflict("changed_meanwhile", "The page was erased a moment ago.")
+    record(db, thread_seq, Shown(pages=pages))
 
 
 def erase_with(
@@ -59,15 +61,13 @@ def erase_with_companion(db: Db, account_id: int, companion_id: int) -> None:
 def erase(db: Db, account_id: int, *which: ColumnElement[bool]) -> None:
     """Their agents are stopped by whoever holds them, at the signal to scrub."""
     own = rows.c.account_id == account_id, *which
-    if db.scalar(select(rows.c.seq).where(*own).limit(1)) is None:
+    if not (ids := db.scalars(select(rows.c.id).where(*own)).all()):
         return
+    for id in ids:
+        audit.erase_texts(db, account_id, actor=id)
     going = select(rows.c.seq).where(*own)
     for seq in db.scalars(select(runs.c.seq).where(runs.c.thread_seq.in_(going), IS_OPEN)).all():
         jobs.cancel(db, queue.JOB, seq)
     db.execute(delete(rows).where(*own))
     threads.announce(db, account_id)
     scrub_afterwards(db)
-
-
-def _are_there(db: Db, key: Column[int], seqs: Seqs) -> bool:
-    return db.scalar(select(func.count()).where(key.in_(seqs))) == len(set(seqs))

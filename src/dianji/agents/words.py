@@ -13,6 +13,10 @@ _SENTENCES: dict[str, tuple[str, str]] = {
         "The server stopped during this run. The edits made so far stay. It is not run again.",
         "运行途中服务器停止了。已经做完的修改会保留，这次请求不会自动重来。",
     ),
+    "internal": (
+        "Dianji made a mistake, and the run has ended. The server's log says where.",
+        "惦记自己出了错，这次运行已结束。详情在服务器日志里。",
+    ),
     "page_in_trash": ("The page is in the trash.", "这一页已经在回收站里了。"),
     "agent_died": ("{agent} ended before it had finished.", "{agent} 还没做完就退出了。"),
     "agent_silent": (

@@ -2,6 +2,7 @@
 
 from sqlalchemy import delete
 
+from dianji.agents import sights
 from dianji.chat import messages, removing, rewriting
 from dianji.chat.messages import Message
 from dianji.companions.companions import Companion
@@ -42,7 +43,9 @@ def _edit(db: Db, companion: Companion, message: Message, text: str) -> None:
     if message.kind == "text" and not text.strip():
         raise Invalid("invalid", "text: must not be blank")
     discarded = removing.discarded_with(db, companion.id, [message.seq])
-    removing_things.erase(db, companion, things.on_messages(db, [message.seq, *discarded]))
+    resting = things.on_messages(db, [message.seq, *discarded])
+    sights.erase_with(db, companion.account_id, messages=[message.seq, *discarded], things=resting)
+    removing_things.erase(db, companion, resting)
     removing_reminders.with_messages(db, [message.seq, *discarded])
     removing.discard(db, companion, discarded)
     db.execute(delete(spent).where(spent.c.message_seq == message.seq))  # its words are new

@@ -1,5 +1,6 @@
 """Erasing messages and things for good, with all that rests on them."""
 
+from dianji.agents import sights
 from dianji.chat import messages, removing
 from dianji.chat.schemas import MessageView
 from dianji.companions import companions
@@ -42,6 +43,7 @@ def erase_share(db: Db, companion: Companion, share: Picked) -> Counts:
         messages=len(going.messages), things=len(going.things), reminders=len(going.reminders)
     )
     withdrawing.start_over_if_seen(db, companion, going.messages, going.things, going.reminders)
+    sights.erase_with(db, companion.account_id, messages=going.messages, things=going.things)
     removing_things.erase(db, companion, going.things)
     removing_reminders.erase(db, going.reminders)
     removing_reminders.with_messages(db, going.messages)

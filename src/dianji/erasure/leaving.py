@@ -9,6 +9,7 @@ from sqlalchemy import func, select, update
 from dianji.accounts import accounts, credentials
 from dianji.accounts.accounts import ERASED, Account
 from dianji.accounts.tables import accounts as account_rows
+from dianji.agents import sights
 from dianji.chat import answering
 from dianji.chat.messages import IS_SAID
 from dianji.chat.tables import messages
@@ -41,6 +42,7 @@ def remove_companion(db: Db, companion: Companion, *, erase: bool) -> None:
     trashed_at = companion.trashed_at or db.now
     _set(db, companion, **_erased("slug", companion.id) if erase else {"trashed_at": trashed_at})
     if erase:
+        sights.erase_with_companion(db, companion.account_id, companion.id)
         audit.erase_texts(db, companion.account_id)
     _empty(db, companion.account_id, at_once=erase)
 
@@ -88,6 +90,7 @@ def remove_account(db: Db, account: Account, *, erase: bool) -> None:
 def erase_account(db: Db, account_id: int) -> None:
     for each in companions.of_account(db, account_id, trashed_too=True):
         remove_companion(db, each, erase=True)
+    sights.erase(db, account_id)
     nameless = {"display_name": "", "sign_in_name": "", "password_hash": None}
     accounts.put(db, account_id, _erased("name", account_id) | nameless)
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, func, select
 
+from dianji.agents import sights
 from dianji.companions import companions
 from dianji.core import events
 from dianji.core.database import Database, Db
@@ -28,6 +29,7 @@ def erase_share(db: Db, account_id: int, seqs: Sequence[int]) -> None:
     Whatever has seen these pages, and must go with them, is erased here too, before they are.
     """
     withdraw(db, account_id, seqs)
+    sights.erase_with(db, account_id, pages=seqs)
     audit.erase_texts(db, account_id)
     removing.erase(db, account_id, seqs)
 

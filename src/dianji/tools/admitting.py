@@ -1,7 +1,7 @@
 """Tells the gate whose request this is, on the paths that lead to the tools."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,8 +20,8 @@ from dianji.tools.scopes import EVERY_SCOPE, Reach
 
 PATHS = re.compile(r"/mcp/?|/api/tools(/[^/]+)?")
 
-# From a bearer token to the caller of its thread, or to None. Called on the event loop.
-FindThread = Callable[[str], Caller | None]
+# From a bearer token to the caller of its thread, or to None.
+FindThread = Callable[[str], Awaitable[Caller | None]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Admission:
             return await self.database.reading(self._identify, request, "http")
         if not (token := token_of(request)):
             return None
-        thread = self.find_thread(token)
+        thread = await self.find_thread(token)
         return thread or await self.database.reading(self._identify, request, "mcp")
 
     def _identify(self, db: Db, request: Request, via: Via) -> Caller | None:

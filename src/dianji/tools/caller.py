@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dianji.accounts.accounts import Account
 from dianji.core.database import Db
+from dianji.notes.pages import Page
 from dianji.notes.words import Author
 from dianji.tools.schemas import Proposal, Via
 from dianji.tools.scopes import Scopes
@@ -39,6 +40,9 @@ class Caller:
     # `is_live` also runs when a call starts.
     is_live: Callable[[Db], bool] = lambda db: True
     on_shown: Callable[[Db, Shown], None] = lambda db, shown: None
+    # In that transaction too, after a write that changed something, with the page as it left it.
+    on_written: Callable[[Db, Proposal, Page | None], None] | None = None
+    on_listed: Callable[[], None] = lambda: None
 
     @property
     def works_beside_user(self) -> bool:

@@ -31,7 +31,7 @@ class Executor:
         try:
             passage = _Passage(caller, catalog.named(name), entry)
             ready = await self.database.reading(passage.prepare, arguments, self.recaller)
-            if ready.proposal:
+            if ready.proposal and ready.must_ask:
                 entry.asked = True
                 await guards.check_allowed(caller, ready.proposal)
             return await writing(account_id, passage.finish, ready)
@@ -60,6 +60,7 @@ class Executor:
     async def offered(self, caller: Caller) -> list[Tool]:
         """The tools that are on, and whose scope the caller holds."""
         off = await self.database.reading(switches.off, caller.account.id)
+        caller.on_listed()
         return [t for t in catalog.TOOLS.values() if t.scope in caller.scopes and t.name not in off]
 
 
@@ -68,6 +69,7 @@ class _Ready:
     arguments: Body
     outcome: Answer | Plan
     proposal: Proposal | None = None
+    must_ask: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,12 @@ class _Passage:
         if isinstance(outcome, Answer):
             return _Ready(arguments, outcome)
         self.entry.flags = outcome.flags
-        if not guards.must_ask(caller, outcome):
+        must_ask = guards.must_ask(caller, outcome)
+        if outcome.is_idle or not (must_ask or caller.on_written):
             return _Ready(arguments, outcome)
+        seen = [each.seq for each in (targets.page, targets.parent) if each]
+        if outcome.kind == "move" and targets.page and targets.page.parent_seq:
+            seen.append(targets.page.parent_seq)
         proposal = Proposal(
             tool=tool.name,
             kind=outcome.kind,
@@ -99,8 +105,9 @@ class _Passage:
             diff=hunks.between(outcome.before, outcome.after),
             flags=outcome.flags,
             expires_at=db.now + timedelta(seconds=caller.ask_seconds),
+            seen=seen,
         )
-        return _Ready(arguments, outcome, proposal)
+        return _Ready(arguments, outcome, proposal, must_ask)
 
     def finish(self, db: Db, ready: _Ready) -> View:
         guards.check_caller(db, self.caller, self.tool)
@@ -110,6 +117,8 @@ class _Passage:
         if pages.by_seq(db, seen).keys() != seen or not answer.is_current(db):
             raise Conflict("changed_meanwhile", "Some of the result was removed a moment ago.")
         self.caller.on_shown(db, answer.shown)
+        if ready.proposal and self.caller.on_written:
+            self.caller.on_written(db, ready.proposal, answer.made)
         audit.end(db, self.entry, audit.DONE, answer.made)
         return answer.result
 

@@ -12,6 +12,7 @@ from dianji.notes.schemas import PageId
 from dianji.tools.scopes import Scope
 
 Via = Literal["agent", "quick_edit", "http", "mcp"]
+Change = Literal["edit", "create", "rename", "move", "fact"]
 Flag = Literal["large_deletion", "placeholder"]
 
 
@@ -19,12 +20,13 @@ class Proposal(View):
     """A write that waits for the user."""
 
     tool: str
-    kind: Literal["edit", "create", "rename", "move", "fact"]
+    kind: Change
     page: str | None = Field(description="Null for a new page, and for a fact.")
     title: str = Field(description="The page's, or the companion's name.")
     diff: Diff = Field(description="Of the text, the title, the path or the fact.")
     flags: list[Flag]
     expires_at: datetime
+    seen: list[int] = Field([], exclude=True, description="The seqs of the pages that it quotes.")
 
 
 class Written(View):

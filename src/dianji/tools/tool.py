@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
@@ -11,7 +11,7 @@ from dianji.core.schemas import Body, View
 from dianji.memory.recalling import Recaller
 from dianji.notes.pages import Page
 from dianji.tools.caller import Caller, Shown
-from dianji.tools.schemas import Flag
+from dianji.tools.schemas import Change, Flag
 from dianji.tools.scopes import READING, Scope
 
 _KEPT = {"type", "description", "required"}
@@ -39,7 +39,7 @@ class Answer:
 class Plan:
     """A write that has not been made. The user may be shown how `before` becomes `after`."""
 
-    kind: Literal["edit", "create", "rename", "move", "fact"]
+    kind: Change
     title: str
     before: str
     after: str

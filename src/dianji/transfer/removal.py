@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row, delete, select, update
 
+from dianji.agents import sights
 from dianji.chat.tables import messages
 from dianji.companions import companions
 from dianji.companions.companions import ARRIVING, Companion
@@ -66,6 +67,7 @@ def _remove_share(db: Db, companion: Companion, batch: Found, part: Found) -> in
     staging.remove(db, companion.id, batch.number, seqs)
     with _without_tombstones(db, REMINDERS, companion, removing_reminders.going_with(db, seqs)):
         removing_reminders.with_messages(db, seqs)
+    sights.erase_with(db, companion.account_id, messages=seqs)
     db.execute(delete(messages).where(messages.c.seq.in_(seqs)))
     audit.erase_texts(db, companion.account_id)
     scrub_afterwards(db)

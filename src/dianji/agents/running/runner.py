@@ -43,9 +43,12 @@ class Runner:
                 return
             work = asyncio.create_task(self._converse(turn))
             work.add_done_callback(lambda _: turn.wake())
-            verdict: Verdict = "failed", turn.say("interrupted")
+            verdict: Verdict = "failed", turn.say("internal")
             try:
                 verdict = await self._watch(turn, work)
+            except asyncio.CancelledError:
+                verdict = "failed", turn.say("interrupted")
+                raise
             finally:
                 turn.is_live = False
                 work.cancel()

@@ -2,11 +2,12 @@
 
 import json
 import time
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
 from dianji.accounts.accounts import Account
-from dianji.agents import limits, permissions, runs
+from dianji.agents import limits, permissions, runs, sights
 from dianji.agents.happenings import Outcome, PermissionOption, RunPermission
 from dianji.agents.launching.profile import Profile
 from dianji.agents.relay.runs import LiveRun
@@ -32,7 +33,7 @@ class Turn:
         self.relayed = LiveRun(account, profile, self.fail, self.recorder.tell)
         self._database = database
         self._began = self._last_sign = time.monotonic()
-        self._questions = self._open_questions = 0
+        self._edits = self._questions = self._open_questions = 0
 
     def say(self, code: str, **names: object) -> Notice:
         return notice(code, self.account.language, agent=self.profile.title, **names)
@@ -57,12 +58,17 @@ class Turn:
         ):
             self.fail(self.say("agent_silent", seconds=limits.SILENCE))
 
+    def count_edit(self) -> None:
+        self._edits += 1
+        if self._edits >= limits.EDITS:
+            self.fail(self.say("agent_flooded"))
+
     def may_commit(self, db: Db) -> bool:
         return self.is_live and runs.is_live(db, self.run)
 
     def hear(self, update: dict[str, Any]) -> None:
         self.touch()
-        if self.failure is None:  # or Hermes would retell the model's error as an answer
+        if self.is_live:  # or Hermes would retell the model's error as an answer
             self.recorder.hear(update)
 
     async def permit(self, request: PermissionRequest) -> str | None:
@@ -79,7 +85,7 @@ class Turn:
             return next((o.option_id for o in theirs.values() if o.kind == "reject_once"), None)
         return theirs[outcome].option_id if outcome in theirs else None
 
-    async def ask(self, **shown: Any) -> str:
+    async def ask(self, quoted: Collection[int] = (), **shown: Any) -> str:
         """The id of the option that the user chose, or else `expired` or `cancelled`."""
         self._questions += 1
         if self._questions > limits.QUESTIONS or self._open_questions >= limits.OPEN_QUESTIONS:
@@ -88,18 +94,21 @@ class Turn:
             return "cancelled"
         self._open_questions += 1
         try:
-            return await self._ask(shown)
+            return await self._ask(quoted, shown)
         finally:
             self._open_questions -= 1
             self.touch()
 
-    async def _ask(self, shown: dict[str, Any]) -> str:
+    async def _ask(self, quoted: Collection[int], shown: dict[str, Any]) -> str:
         database, run = self._database, self.run
         until = database.clock.now() + timedelta(seconds=limits.PERMISSION)
         asked = RunPermission(expires_at=until, **shown)
 
         def put(db: Db) -> int | None:
-            return self.recorder.write(db, asked) if self.may_commit(db) else None
+            if not self.may_commit(db):
+                return None
+            sights.record_quoted(db, run.thread_seq, quoted)
+            return self.recorder.write(db, asked)
 
         with database.signals.listen(runs.topic(run)) as listener:
             if (number := await database.writing(run.account_id, put)) is None:
