@@ -5,6 +5,7 @@ python -m bench.quick_edit [--agents FOLDER] [--rounds 7]
 
 import argparse
 import statistics
+import subprocess
 import tempfile
 import time
 from collections import defaultdict
@@ -34,6 +35,9 @@ def main():
     commands = real_agents.commands_in(arguments.agents)
     if not commands["hermes"].exists():
         raise SystemExit("Hermes is absent: install it with .ci/agents")
+    # uv installs no bytecode, and in the sandbox Hermes could never write its own.
+    hermes = commands["hermes"].parents[1]
+    subprocess.run([hermes / "bin" / "python", "-m", "compileall", "-qq", hermes / "lib"])
     try:
         with offline():
             times = measure(commands, arguments.rounds)
