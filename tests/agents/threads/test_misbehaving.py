@@ -64,17 +64,22 @@ def test_an_agent_that_is_never_ready_or_never_done_is_ended(phone, page, fakes,
     assert not fakes.alive
 
 
-def test_an_agent_that_ignores_cancel_edits_nothing_more(
-    server, phone, notes, page, fakes, monkeypatch
-):
-    monkeypatch.setattr(limits, "CANCEL", 1)
-    thread = Thread(phone.http, page, writes="allow")
-    late = edit(page, "eggs", "ham")
-    run = thread.play(["leave_child"], edit(page), ["until_cancelled"], late, ["hang"])
-    run.until("edit")
+def test_an_agent_that_ignores_cancel_is_killed(server, thread, fakes, monkeypatch):
+    monkeypatch.setattr(limits, "CANCEL", 0.1)
+    run = thread.play(["leave_child"], ["say", "Working"], ["hang"])
+    run.until("text")
     assert run.abort()["state"] == "stopping"
 
     assert leaves_nothing(server, thread, run, fakes) == ("stopped", "cancel_ignored")
+
+
+def test_an_edit_after_an_abort_is_not_committed(server, phone, notes, page, fakes):
+    thread = Thread(phone.http, page, writes="allow")
+    run = thread.play(["leave_child"], edit(page), ["until_cancelled"], edit(page, "eggs", "ham"))
+    run.until("edit")
+    run.abort()
+
+    assert leaves_nothing(server, thread, run, fakes) == ("stopped", "aborted")
     assert fakes.noted("result")[1]["refused"] == "run_ended"
     assert notes.text(page) == "Buy tea.\n\nBuy eggs.\n"
 
