@@ -49,16 +49,15 @@ def insert(db: Db, companion_id: int, batch: str, new: Sequence[Incoming]) -> Se
     seqs = bulk.new_keys(db, messages.c.seq, len(new))
     usual = _USUAL | {"companion_id": companion_id, "batch": batch}
     names = list(dict.fromkeys([*usual, *(name for each in new for name in each.more or ())]))
-    plain = tuple(map(usual.get, names))
 
-    def others(more: Mapping[str, object]) -> list[object]:
-        values = map({**usual, **more}.get, names)
+    def others(more: Mapping[str, object] | None) -> list[object]:
+        values = map({**usual, **(more or {})}.get, names)
         return [to_microseconds(v) if isinstance(v, datetime) else v for v in values]
 
     numbered = list(zip(seqs, new, strict=True))
-    rows = [
-        (seq, *each[:3], *(others(each.more) if each.more else plain)) for seq, each in numbered
-    ]
+    # A conversation's messages share one mapping.
+    rest = {key: others(more) for key, more in {id(m.more): m.more for m in new}.items()}
+    rows = [(seq, *each[:3], *rest[id(each.more)]) for seq, each in numbered]
     bulk.insert(db, messages, ("seq", "id", "role", "at", *names), rows)
     bulk.insert(db, texts, ("id", "content"), [(seq, each.text.encode()) for seq, each in numbered])
     return seqs

@@ -10,7 +10,8 @@ from dianji.chat.tables import AWAITS, messages
 from dianji.core.database import Database, Db
 
 # In seconds: enough for a message that has just arrived to get as far as its provider.
-PAUSE = 0.12
+PAUSE = 0.2
+_LOOKS = 5  # in a pause, which ends early once the message has its answer
 
 # The `+ 0` keeps SQLite from walking back through all messages instead of the few that await.
 _AWAITING = select(messages.c.seq + 0).where(AWAITS)
@@ -34,7 +35,7 @@ class Pace:
     def give_way(self, db: Db) -> None:
         """Call it outside a transaction."""
         if self.is_wanted(db):
-            time.sleep(PAUSE)
+            self._pause(db)
 
     @contextmanager
     def writing(self, account_id: int) -> Iterator[Db]:
@@ -43,6 +44,13 @@ class Pace:
             if not self.is_wanted(db):
                 yield db
                 return
-        time.sleep(PAUSE)
+        with self._database.read() as db:
+            self._pause(db)
         with self._database.write(account_id) as db:
             yield db
+
+    def _pause(self, db: Db) -> None:
+        for _ in range(_LOOKS):
+            time.sleep(PAUSE / _LOOKS)
+            if self._newest not in db.scalars(_AWAITING).all():
+                return
