@@ -65,7 +65,8 @@ class Ids:
             return [line.id]
         if line.id is None:
             minute = (line.at.astimezone(self._zone) if self._zone else line.at).isoformat()[:16]
-            group, said = minute[:10], f"{self._app}\n{minute}\n{line.text}"
+            words = " ".join(line.text.split())  # an editor may have changed the spaces
+            group, said = minute[:10], f"{self._app}\n{minute}\n{words}"
         else:
             group, said = key, f"{self._app}\n\n{key}\n{line.id}"
         # Neighbours share their ids' first byte. Wholly random ids would have the database rewrite
