@@ -1,12 +1,13 @@
-import sys
-from datetime import UTC, datetime
+from datetime import timedelta
+from itertools import count
 
 import pytest
 
 from dianji.outreach import reminding
 from tests.reminders.conftest import reminders
-from tests.support.phone import Phone, eventually
-from tests.support.process import Installation
+from tests.support.crashing import killed_at
+from tests.support.days import let_pass
+from tests.support.phone import eventually
 from tests.support.scripted_model import PAUSE
 
 __all__ = ["reminders"]
@@ -128,56 +129,20 @@ def test_nothing_comes_from_the_trash_until_it_is_restored(server, phone, model,
         assert eventually(lambda chat=chat: chat.texts) == ["OK"]
 
 
-# Dies as by SIGKILL inside a step's transaction, or just after its commit, as a file says.
-DYING = """
-import os, sys
-from contextlib import contextmanager
-from datetime import timedelta
-from pathlib import Path
-from dianji.cli.main import main
-from dianji.core import jobs
-
-jobs.LEASE, step = timedelta(seconds=1), jobs.Job._step
-
-def die_at(place):
-    if Path("dying").read_text() == place:
-        os._exit(9)
-
-@contextmanager
-def dying(job, name):
-    name = f"{job.kind} {name}"
-    with step(job, name) as db:
-        yield db
-        die_at(f"inside {name}")
-    die_at(f"after {name}")
-
-jobs.Job._step = dying
-main()
-"""
-STEPS = ("_begin", "_start_call", "_end_call", "_deliver")
-
-
-@sqlite_alone
-def test_killed_at_every_step_each_reminder_is_stored_exactly_once(base_settings, tmp_path, model):
-    """Each start finishes the reminder that the last one died on, and then dies on the next."""
-    installation = Installation(**base_settings, command=(sys.executable, "-c", DYING))
-    dying = tmp_path / "dying"
-    dying.write_text("")
-    token = installation.token()
-    places = [f"{side} remind {step}" for step in STEPS for side in ("inside", "after")]
+def test_killed_at_any_step_a_reminder_is_stored_exactly_once(server, phone, model):
     model.default = lambda _: "First bubble\n\nSecond bubble"
 
-    for done, place in enumerate([*places, None]):
-        with installation.serve() as server, Phone.at(server.url, token).http as http:
-            phone = Phone(http)
-            eventually(lambda phone=phone: not phone.get("/reminders")["items"])
-            assert phone.texts == ["First bubble", "Second bubble"] * done
-            if place:
-                dying.write_text(place)
-                soon = datetime.fromtimestamp(datetime.now(UTC).timestamp() + 0.3, UTC)
-                phone.add("/reminders", at=soon.isoformat(), text=place)
-                assert server.process.wait(20) == 9
-                dying.write_text("")
+    for moment in count():
+        at = server.clock.now() + timedelta(minutes=10)
+        phone.add("/reminders", at=at.isoformat(), text=f"tea number {moment}")
+
+        was_killed = killed_at(server, moment, "remind", at)
+        let_pass(server, minutes=5)
+
+        assert phone.texts == ["First bubble", "Second bubble"] * (moment + 1)
+        if not was_killed:
+            break
+    assert moment >= 8
 
 
 @sqlite_alone

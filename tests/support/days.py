@@ -9,7 +9,7 @@ from dianji.core.tables import jobs as job_rows
 from tests.support.phone import eventually
 
 _FIRST = select(func.min(job_rows.c.due_at), func.count(job_rows.c.lease)).where(
-    job_rows.c.kind.in_(["check_in", "reply", "reminder"])
+    job_rows.c.kind.in_(["check_in", "reply", "remind"])
 )
 
 
