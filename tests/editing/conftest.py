@@ -12,3 +12,8 @@ def notes(phone):
 @pytest.fixture
 def tools(phone):
     return Tools(phone.http)
+
+
+@pytest.fixture
+def database_url():
+    return None

@@ -13,11 +13,6 @@ FIX = block("Fridya", "Friday")
 
 
 @pytest.fixture
-def database_url():
-    return None
-
-
-@pytest.fixture
 def page(notes):
     return notes.new("Trip", PAGE)
 

@@ -1,12 +1,11 @@
-import asyncio
 from collections.abc import Coroutine
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request
-from starlette.requests import ClientDisconnect
 
 from dianji.accounts import gate
 from dianji.core.errors import Problem
+from dianji.core.hanging_up import unless_hung_up
 from dianji.core.parts import part
 from dianji.editing import sentences, wording
 from dianji.editing.quick import QuickEditor
@@ -55,16 +54,7 @@ def judge_wording(body: Instruction) -> EditWording:
 async def _answered(
     request: Request, caller: Caller, work: Coroutine[Any, Any, QuickEdited]
 ) -> QuickEdited:
-    # The body has been read, so all that can still be received is the hang-up.
-    working, hung_up = asyncio.create_task(work), asyncio.ensure_future(request.receive())
     try:
-        await asyncio.wait([working, hung_up], return_when=asyncio.FIRST_COMPLETED)
-        if not working.done():
-            raise ClientDisconnect
-        return working.result()
+        return await unless_hung_up(request.receive, work)
     except Problem as problem:
         raise sentences.worded(problem, caller.account.language) from None
-    finally:
-        working.cancel()
-        hung_up.cancel()
-        await asyncio.gather(working, hung_up, return_exceptions=True)

@@ -1,10 +1,13 @@
 """The route. The SDK takes a second and 20 MB to import, so it waits for the first request."""
 
 import asyncio
+from contextlib import suppress
 from importlib import import_module
 
-from starlette.types import Receive, Scope, Send
+from starlette.requests import ClientDisconnect
+from starlette.types import Message, Receive, Scope, Send
 
+from dianji.core.hanging_up import unless_hung_up
 from dianji.tools.executor import Executor
 
 PATHS = ("/mcp/", "/mcp")  # some clients drop the slash, and follow no redirect
@@ -25,4 +28,9 @@ class McpEndpoint:
         await self.load()
         from dianji.tools.mcp.serving import serve
 
-        await serve(self._executor, scope["state"]["guest"], scope, receive, send)
+        body: asyncio.Queue[Message] = asyncio.Queue()
+        body.put_nowait(await receive())  # the limits before us hand it on in one piece
+        # A client that gave up on a call believes that it failed, so it must not be allowed later.
+        with suppress(ClientDisconnect):
+            caller = scope["state"]["guest"]
+            await unless_hung_up(receive, serve(self._executor, caller, scope, body.get, send))

@@ -51,7 +51,6 @@ async def serve(
         json_response=True,
         stateless=True,
         security_settings=_ANY_HOST,
-        json_cancel_on_disconnect=True,
     )
     async with manager.run():
         await manager.handle_request(scope, receive, send)
