@@ -19,6 +19,7 @@ import {
   Sticker,
   Trash2,
   UserRoundPlus,
+  Wrench,
 } from "lucide-preact";
 import type { Account } from "../../api/types";
 import { t } from "../../i18n";
@@ -32,6 +33,7 @@ import { modelText } from "../../i18n/modelChooser";
 import { notificationText } from "../../i18n/notifications";
 import { reminderText } from "../../i18n/reminders";
 import { settingsText } from "../../i18n/settingsApp";
+import { toolText } from "../../i18n/tools";
 import { usageText } from "../../i18n/usage";
 import { changeAccount } from "../../shell/account";
 import { look } from "../../shell/look";
@@ -115,6 +117,7 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
           <PageRow page="devices" icon={MonitorSmartphone} title={accessText().devices.title} />
           <PageRow page="password" icon={LockKeyhole} title={accessText().password.title} />
           <PageRow page="tokens" icon={KeyRound} title={accessText().tokens.title} />
+          <PageRow page="tools" icon={Wrench} title={toolText().title} />
         </div>
       </Group>
       <div class="rows compact">

@@ -13,12 +13,13 @@ interface Props {
   access: Access;
   icon: LucideIcon;
   name: string;
+  rights?: string[];
   words: { since: (moment: string) => string; revoke: string; ask: string; warning: string };
   revoke: () => Promise<unknown>;
 }
 
 /** A signed-in device or an API token, and the way to end it. */
-export function AccessRow({ access, icon, name, words, revoke }: Props) {
+export function AccessRow({ access, icon, name, rights, words, revoke }: Props) {
   const text = accessText();
   const [asking, setAsking] = useState(false);
   const used = access.last_used_at;
@@ -29,6 +30,11 @@ export function AccessRow({ access, icon, name, words, revoke }: Props) {
         <span>
           {name} {access.current && <span class="tag">{text.thisDevice}</span>}
         </span>
+        {rights?.map((line) => (
+          <span key={line} class="hint">
+            {line}
+          </span>
+        ))}
         <span class="hint">{words.since(formatMoment(new Date(access.created_at)))}</span>
         {!access.current && (
           <span class="hint">
