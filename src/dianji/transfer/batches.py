@@ -33,6 +33,8 @@ from dianji.transfer.tables import batches, parts
 # Called in each share's transaction, with the messages that were new and their seqs.
 Stored = Callable[[Db, Sequence[Incoming], Sequence[int]], None]
 
+_SHARES_A_COPY = 4  # of the log: each copy syncs the disk, which a live chat's commit waits for
+
 
 @dataclass
 class _Part:
@@ -90,10 +92,11 @@ class Batch:
         part = self._parts[companion.id]
         before = part.added
         with closing(digesting.digested(self._unknown(companion, some, total))) as shares:
-            for share, digests in shares:
+            for count, (share, digests) in enumerate(shares, 1):
                 with self.writing() as db:
                     self._store(db, part, share, digests, stored)
-                self._order.database.copy_log()
+                if count % _SHARES_A_COPY == 0:
+                    self._order.database.copy_log()
         return part.added - before
 
     def _join(self, db: Db, companion: Companion, *, is_new: bool) -> None:
