@@ -9,14 +9,25 @@ SLEEP = timedelta(hours=9)
 EVENING, MORNING = time(17), time(8)
 _READ_CHARACTERS = 300  # at each end
 
-_GOODNIGHT = re.compile(
-    r"(?<!a )(?<!very )(?<!really )\bgood ?ni(ght|te)+\b(?!'s)|\b(g'?night|gn|nighty|nite nite)\b"
-    r"|\bnight[ -]night\b|^\W*night\W*$|\bsweet dreams\b|\bsleep (well|tight)\b(?! last)"
-    r"|\b(off|going|gonna go|gotta go|heading|time to go|need to go) to (bed|sleep)\b"
-    r"|\b(gonna|gotta|time to|need to) sleep\b|\b(time for bed|bedtime|turning in)\b"
-    r"|晚安|好梦|^安安?\W*$|[去先要该]睡(觉|了|啦|咯|喽)|(^|[我\W])睡觉?去?[了啦咯喽]\W*($|[明晚拜])"
-    r"|睡觉去|\bwan ?an\b"
+# Broad, since one taken in error only keeps the companions quiet for a while.
+_ENGLISH = (
+    r"(?<!a )(?<!very )(?<!really )\bgood ?ni+(ght+|te+)+\b(?!'s)|\bhave a good night\b(?!'s)"
+    r"|\b(g'?ni(ght|te)|gn|nighty|night[ -]night|sweet dreams|bed ?time|sleep time|z{3,})\b"
+    r"|(^|[,.!] ?|\b(ok|okay|alright|well|anyway|bye) )ni(ght+|te)"
+    r"( (?!shift|owl|out|time)\w+)?\W*($|[,.!])"
+    r"|\bsleep (well|tight)\b(?! last)|\b(off|going|go|heading|head|time) (to |for )?(bed|sleep)\b"
+    r"|\b(gonna|gotta|(time|need|have|going|about) to|should|better|let me|i'll|i must)"
+    r" (go |try (and|to) |get some |get to )?(sleep|crash|turn in)\b"
+    r"|\b(turning in|falling asleep|need (my|some) sleep|hit(ting)? the (hay|sack))\b"
+    r"|\bcall(ing)? it a night\b|\btak(e|ing) a nap\b"
+    r"|\b(see (you|ya|u)|talk|chat)( to (you|u))? (tomorrow|in the morning)\b|^\W*[😴💤]\W*$"
 )
+_CHINESE = (
+    r"晚安|好梦|\bwan ?an\b|(^|\W)安(安|啦|咯)?(\W|$)|睡觉去|[睡碎]觉觉|碎觉|明[天早]再?[见聊]"
+    r"|([去先要该得]|准备)睡(觉|了|啦|咯|喽|\W|$)|([去先要该得]|准备)休息[了啦咯喽]|[眯睡]一?会"
+    r"|(^|[我也了\W]|洗洗|关灯)(睡觉?去?[了啦咯喽]|(睡觉)+)[哈哦啊呀]?(\W|$|[明晚拜])"
+)
+_GOODNIGHT = re.compile(f"{_ENGLISH}|{_CHINESE}")
 
 
 def is_said_in(text: str) -> bool:
