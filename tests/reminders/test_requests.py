@@ -34,6 +34,12 @@ remind me every other day at 8am to water = 03-11 08:00 | water | every 2 days
 every year on March 5 remind me to ring Gran = 2028-03-05 09:00 | ring Gran | yearly
 remind me every night at 10 to floss = 03-10 22:00 | floss | daily
 remind me at 8am and 8pm to take my pills = 03-11 08:00 | take my pills + 03-10 20:00 | take my pills
+I have an exam tomorrow morning, remind me at 10 to go to bed = 03-10 22:00 | go to bed
+I have a meeting tomorrow, remind me at 9pm to prepare slides = 03-10 21:00 | prepare slides
+Dinner with Sam tomorrow, remind me at 7pm to leave = 03-11 19:00 | leave
+Exam tomorrow morning, remind me at 8 to bring my ID = 03-11 08:00 | bring my ID
+明天要考试，十点提醒我睡觉 = 03-10 22:00 | 睡觉
+明天早上的飞机，晚上八点提醒我值机 = 03-10 20:00 | 值机
 wake me up at 6 = 03-11 06:00 | wake me up at 6
 set a reminder for 4:45 to join the call = 03-10 16:45 | join the call
 My interview is on Friday at 3. Remind me at 2:30 = 03-12 14:30 | My interview is on Friday at 3
@@ -134,6 +140,28 @@ def test_after_midnight_tomorrow_morning_is_the_one_that_is_coming():
     assert read("明早八点提醒我吃药", night) == "03-10 08:00 | 吃药"
     assert read("今晚一点提醒我看球", night) == "03-10 01:00 | 看球"
     assert read("remind me tomorrow at 3pm to call", night) == "03-11 15:00 | call"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "remind me tomorrow at 730 to leave",
+        "remind me tomorrow @ 8 to leave",
+        "remind me tomorrow at half seven to leave",
+        "remind me at 10 to 6 to leave",
+        "remind me in an hour and 15 to pay",
+        "remind me tomorrow after work to buy milk",
+        "remind me every day at bedtime to floss",
+        "remind me at 3pm London time to call",
+        "remind me tomorrow at 3, no wait, at 4 to call",
+        "remind me to call Mum at 5 and to take my pills at 9",
+        "提醒我明天下班买菜",
+        "每天早晚八点提醒我吃药",
+        "接下来三天每天八点提醒我吃药",
+    ],
+)
+def test_a_time_that_is_only_half_understood_is_left_to_the_model(message):
+    assert read(message) == ""
 
 
 def test_a_long_message_is_read_only_at_its_ends():

@@ -35,9 +35,9 @@ _MARKED = (
 _HEADINGS: dict[str, dict[Language, str]] = {
     "fresh": {
         "en": "The app has stored these reminders from their newest message. Confirm this very "
-        "time, and write no marker unless it is wrong:",
+        "time. Write a marker only if it is wrong, and then start it with the handle:",
         "zh": "软件已经按对方最新的消息存好了下面的提醒。"
-        "照这个时间向对方确认；没存错就不用再写标记：",
+        "照这个时间向对方确认；存错了才写标记，并以它的编号开头：",
     },
     "others": {"en": "Reminders that they have:", "zh": "对方已有的提醒："},
     "done": {"en": " (delivered)", "zh": "（已提醒）"},

@@ -8,7 +8,7 @@ from functools import reduce
 
 from dianji.recall.dates.rules import Match
 from dianji.recall.terms import shadow
-from dianji.reminders.reading import asking, times
+from dianji.reminders.reading import asking, doubts, times
 from dianji.reminders.reading.asking import CUE, TIME
 from dianji.reminders.reading.pieces import When, whens
 from dianji.reminders.reading.quoting import unquoted
@@ -23,13 +23,6 @@ _HINT = re.compile(
 )
 _SENTENCE = r"(?:[^.。!?;\n]|\.(?=\w)|(?<=\b[ap]\.m)\.|(?<=\b[dm]r)\.|(?<=\bmrs)\.)+"
 _CLAUSE_END = r",|\band\b|(?<![\0-~]) (?![\0-~])"
-# We cannot keep these, and must not make something else of them.
-_UNKEPT = (
-    r"\b(?:every|each) (?:\S+ ){0,2}(?:hours?|hrs?|min(?:ute)?s?)\b|\bhourly|每.{0,5}(?:小时|分钟)"
-    r"|每年.{0,2}[农阴]历|\b(?:utc|gmt|[ecmp][sd]t|cet|bst)\b|(?:北京|纽约|伦敦|东京|国内|美国)时间"
-    r"|\b(?:every|each) .{0,30}\b(?:until|till|except|for (?:the next|\w+ (?:days|weeks)))\b"
-    r"|\b(?:first|second|third|fourth|last) \w{3,6}day of (?:every|each)|每个?月的?(?:第|最后一个)"
-)
 _ASIDE = (
     r", ?(?:i|i'm|thanks|thank you|because|or|otherwise|ok|okay)\b|,? (?:because|so i)\b"
     "|[, ](?:我|谢|不然|要不|否则|因为|免得|省得|不要忘|别忘|晚安|拜托|麻烦)"
@@ -133,18 +126,22 @@ class _Reading:
     def requests(self, name: str) -> list[Request]:
         sentence, cue = self._sentence, self._cue
         earlier = self._earlier.folded + sentence.folded[: self._clause]
-        if re.search(_UNKEPT, sentence.folded):
+        if doubts.cannot_be_kept(sentence.folded):
             return []
         if not asking.is_request(cue, earlier, self._before, self._shape(cue.end(), None), name):
             return []
         when, used = self._own_time()
         if (cue["call"] or cue["ping"]) and not when.has_time:
             return []  # 明天叫我小王
+        own = next((each for each in used if each.start >= cue.end()), None)
+        rest = sentence.without(used, own.end, self._end).folded if own else ""
+        if own and doubts.is_half_read(cue, when, own, rest, self._whens):
+            return []
         task = sentence.without(used, cue.end(), self._end).trimmed()
         context = sentence.cut(0, self._own)
         if not task and len(shadow(context.trimmed()).replace(name, "")) < 3:
             context = self._earlier
-        when = self._with_context(when, context, has_task=bool(task))
+        when = self._with_context(when, context, shadow(task))
         if cue["wake"] or (cue["english"] and re.fullmatch(r"(?i)it|this|that|then", task)):
             task = ""
         about = f"{sentence.folded} {'wake' * bool(cue['call'] and not task)}"
@@ -190,16 +187,18 @@ class _Reading:
                 when, used = more, [*used, each]
         return when, used
 
-    def _with_context(self, when: When, context: _Text, *, has_task: bool) -> When:
+    def _with_context(self, when: When, context: _Text, task: str) -> When:
         """ "The interview is on Friday at 3, remind me at 2" takes its day from the interview."""
         told = whens(context.folded, self._now.date())
         event = reduce(lambda one, other: one.joined(other) or one, told, When())
         is_ahead = bool(event.days) and event.days[0] >= self._now.date()
         if when.wait or when.repetition or when.days or (event.days and not is_ahead):
             return when
+        if when.has_time and times.is_the_evening_before(when, event, self._now, task):
+            return replace(when, part=when.part or "night")
         if when.has_time:
             part = when.part or (event.part if event.part != "noon" else None)
             return replace(when, days=event.days, date_words=event.date_words, part=part)
-        if is_ahead or when.lead or (event.has_time and not has_task):
+        if is_ahead or when.lead or (event.has_time and not task):
             return replace(event, lead=when.lead)
         return when

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from dianji.recall.dates import spans_ahead
 from dianji.recall.dates.clocks import Clock
@@ -13,9 +13,12 @@ from dianji.reminders.schedules import Schedule, Timing
 _DAY = timedelta(days=1)
 _HALF_A_DAY = timedelta(hours=12)
 _SOON = timedelta(hours=3)
+_TONIGHT = timedelta(hours=18), timedelta(hours=26)  # from the start of today
 _NIGHT_ENDS = 4  # until this hour, "tomorrow morning" is the one that is about to begin
 _WAKING = r"\bwake|\bget up|起床|起来|叫醒|喊醒|早起|早[饭餐]|breakfast"
 _LATE = r"\b(?:bed|sleep|dinner|supper)|(?<!午)睡|晚[饭餐]|下班|洗澡"
+_BED = r"\b(?:bed|sleep)\b|(?<!午)睡"
+_GETTING_READY = r"\b(?:prep(?:are)?|pack|revise|study|charge)\b|准备|收拾|复习|充电"
 _TOMORROW = r"tomorrow|tmrw?|明[天早日儿]"
 
 
@@ -37,6 +40,22 @@ def timings(when: When, now: datetime, about: str = "") -> list[Timing]:
             schedule = _schedule(when, day, clock, local, about)
             found.append(schedules.by_clock(schedule, now, zone))
     return found
+
+
+def is_the_evening_before(when: When, event: When, now: datetime, task: str) -> bool:
+    """In "Exam tomorrow, remind me at 10 to go to bed", the day is only the exam's."""
+    if not (task and event.days and event.days[0] > now.date()):
+        return False
+    due = timings(when, now, task)[0].local - datetime.combine(now.date(), time())
+    if not _TONIGHT[0] <= due <= _TONIGHT[1]:
+        return False
+    if re.search(_BED, task):
+        return True
+    is_evening = bool(when.part) or all(each.certain for each in when.clocks)
+    is_by_day = event.part in ("dawn", "morning")
+    is_by_day = is_by_day or any(each.certain and (each.hour or 0) < 12 for each in event.clocks)
+    is_eve = event.days[0] == now.date() + _DAY
+    return is_evening and is_eve and (is_by_day or re.search(_GETTING_READY, task) is not None)
 
 
 def _schedule(when: When, day: date | None, clock: Clock, now: datetime, about: str) -> Schedule:
