@@ -22,6 +22,10 @@ def local(text):
         ("I have an interview on Thursday at 3pm", "", "03-11T16:00"),
         ("ugh, dentist tomorrow at 8, not looking forward", "", "03-10T21:00"),
         ("周五要交论文，还差好多", "", "03-13T00:00"),
+        ("今天好累，明天还要考试", "", "03-11T00:00"),
+        ("Interview tomorrow, so I'll get up at 6am", "", "03-11T00:00"),
+        ("Dentist tomorrow at 10am, remind me later", "", "03-10T13:00"),
+        ("周末去爬山", "", "03-15T00:00"),
         ("Big day on Friday", "[[remember: event | 2027-03-12 | driving test]]", "03-13T00:00"),
         ("明晚七点和小林吃饭", "[[remember: event | 2027-03-10 | 和小林吃饭]]", "03-10T21:00"),
     ],
@@ -35,6 +39,31 @@ def test_a_plan_is_asked_about_once_and_only_afterwards(friend, server, model, s
     [asked] = friend.check_ins()
     assert asked.kind == "plan"
     assert 0 < (asked.at - local(over)).total_seconds() < 24 * 3600
+
+
+@pytest.mark.parametrize(
+    ("plan", "marker", "change", "over"),
+    [
+        ("I have an interview on Thursday", "", "ugh, it's been moved to Monday", "03-16T00:00"),
+        ("周四面试", "[[remember: event | 2027-03-11 | 面试]]", "面试改到下周一了", "03-16T00:00"),
+        ("I have an exam tomorrow at 9am", "", "actually it's at 6pm", "03-10T21:00"),
+        ("I have an exam tomorrow at 9am", "", "I cancelled my gym card", "03-10T12:00"),
+        ("I have an exam tomorrow at 9am", "", "the exam got cancelled", None),
+        ("我明天去面试", "", "不去了", None),
+    ],
+)
+def test_a_changed_plan_is_asked_about_as_it_now_stands(
+    friend, server, model, plan, marker, change, over
+):
+    model.will_say(f"OK {marker}")
+    friend.phone.chat(plan)
+    friend.phone.chat(change)
+
+    let_pass(server, days=10)
+
+    asked = [each.at for each in friend.check_ins() if each.kind == "plan"]
+    assert len(asked) == bool(over)
+    assert all(0 < (at - local(over)).total_seconds() < 24 * 3600 for at in asked)
 
 
 def test_a_plan_that_the_user_took_out_of_memory_is_left_alone(friend, server, model):

@@ -61,9 +61,11 @@ class Occasion:
 
 _WHY: dict[OccasionKind, dict[Language, str]] = {
     "plan": {
-        "en": "They had this ahead of them for {day}, and its time has passed: {text}. If it was a "
-        "plan, ask how it went.",
-        "zh": "对方提过 {day} 的这件事，现在时间已经过了：{text}。如果是个安排，就问问怎么样了。",
+        "en": "They had this ahead of them for {day}, and its time has passed: {text}. A word like "
+        "“tomorrow” in it counts from when they said it. If it was a plan, and has not been moved "
+        "or called off, ask how it went.",
+        "zh": "对方提过 {day} 的这件事，现在时间已经过了：{text}。里面的“明天”之类是从当时算的。"
+        "如果是个安排，而且没有改期或取消，就问问怎么样了。",
     },
     "anniversary": {
         "en": "Today is the day of this: {text}. Mind whose day it is.",
@@ -78,8 +80,10 @@ _WHY: dict[OccasionKind, dict[Language, str]] = {
         "zh": "对方把状态改成了{text}。",
     },
     "thread": {
-        "en": "On {day} they said {text}. Take it up if it is still open.",
-        "zh": "对方在 {day} 说过{text}。如果这件事还没有下文，就接着问问。",
+        "en": "On {day} they said {text}. Take it up if it is still open. If it still lies "
+        "ahead, do not ask how it went.",
+        "zh": "对方在 {day} 说过{text}。如果这件事还没有下文，就接着问问。"
+        "还没发生的事，不要问结果。",
     },
     "highlight": {
         "en": "On this day in {year}, this was said between you and kept as a favourite: {text}.",

@@ -70,14 +70,21 @@ def read(sentence: str, said_at: datetime) -> ExperienceClaim | None:
 
 
 def days_named(folded: str, today: date, *, ahead: bool) -> Span | None:
-    found = spans(folded, today, looking_back=not ahead)
-    if len(found) != 1:
-        return None
-    span = found[0]
-    if ahead and span.last < today and re.fullmatch(_WEEKDAY, folded[span.start : span.end]):
-        day = span.first + timedelta(7)  # the nearest such day has passed
-        return span._replace(first=day, last=day)
-    return span
+    found = days_ahead(folded, today) if ahead else spans(folded, today, looking_back=True)
+    return found[0] if len(found) == 1 else None
+
+
+def days_ahead(folded: str, today: date) -> list[Span]:
+    """If the nearest Monday or weekend has passed, it is the next that is meant."""
+
+    def coming(span: Span) -> Span:
+        words, week = folded[span.start : span.end], timedelta(7)
+        is_weekend = words == "周末" and not re.search("[了过]", folded)
+        if span.last < today and (is_weekend or re.fullmatch(_WEEKDAY, words)):
+            return span._replace(first=span.first + week, last=span.last + week)
+        return span
+
+    return [coming(each) for each in spans(folded, today, looking_back=False)]
 
 
 def _english(before: str, after: str) -> str | None:

@@ -27,9 +27,10 @@ def gather(db: Db, account: Account, companion_id: int, record: Record) -> list[
         return []
     zone, language = account.zone, account.language
     lately = [each.seq for each in record.typed if db.now - each.at < plans.LOOKED_AHEAD]
-    seqs = {*lately[:MESSAGES_READ]} - _left_to_memory(db, lately[:MESSAGES_READ])
-    typed = [each for each in _in_prompts(db, seqs) if each.kind != "sticker"]
-    planned = plans.chances(db, companion_id, typed, zone, language)
+    said = [each for each in _in_prompts(db, lately[:MESSAGES_READ]) if each.kind != "sticker"]
+    left = _left_to_memory(db, lately[:MESSAGES_READ])
+    typed = [each for each in said if each.seq not in left]
+    planned = plans.as_changed(plans.chances(db, companion_id, typed, zone, language), said, zone)
     # As a thread, a plan could be asked about before its time.
     taken = {each.occasion.message.seq for each in planned if each.occasion.message}
     found = [
