@@ -66,6 +66,19 @@ def test_a_changed_plan_is_asked_about_as_it_now_stands(
     assert all(0 < (at - local(over)).total_seconds() < 24 * 3600 for at in asked)
 
 
+@pytest.mark.parametrize("marker", ["", "[[remember: event | 2027-03-11 | interview at 3pm]]"])
+def test_flying_west_does_not_bring_the_question_before_the_plan(friend, server, model, marker):
+    server.clock.set("2027-03-10T08:00+08:00")
+    model.will_say(f"OK {marker}")
+    friend.phone.chat("I have an interview tomorrow at 3pm")
+    friend.change(time_zone="America/Los_Angeles")
+
+    let_pass(server, days=5)
+
+    [asked] = friend.check_ins()
+    assert asked.at > datetime.fromisoformat("2027-03-11T16:00-08:00")
+
+
 def test_a_plan_that_the_user_took_out_of_memory_is_left_alone(friend, server, model):
     model.will_say("OK [[remember: event | 2027-03-11 | job interview]]")
     friend.phone.chat("I have a job interview on Thursday")

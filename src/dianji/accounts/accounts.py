@@ -84,6 +84,13 @@ def get(db: Db, account_id: int) -> Account:
     return Account(*db.execute(SELECT.where(accounts.c.id == account_id)).one())
 
 
+def zone_changed_at(db: Db, account_id: int) -> datetime | None:
+    changed: datetime | None = db.scalar(
+        select(accounts.c.zone_changed_at).where(accounts.c.id == account_id)
+    )
+    return changed
+
+
 def find(db: Db, name: str) -> Account | None:
     return _only(db, accounts.c.name == fold(name))
 
@@ -110,6 +117,7 @@ def change(db: Db, account_id: int, wanted: AccountChange) -> Account:
     if wanted.reflects and not get(db, account_id).reflects:
         values["reflects_since"] = db.now
     if wanted.time_zone and wanted.time_zone != get(db, account_id).time_zone:
+        values["zone_changed_at"] = db.now
         reschedule(db, account_id)
     if values:
         put(db, account_id, values)

@@ -19,6 +19,7 @@ accounts = Table(
     Column("reflects_since", Moment),  # what was said before is reflected on only when asked
     Column("trashed_at", Moment),
     Column("hushed_until", Moment),  # no companion checks in before this
+    Column("zone_changed_at", Moment),
     sqlite_autoincrement=True,
 )
 

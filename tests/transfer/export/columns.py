@@ -71,7 +71,7 @@ LEFT_OUT = {
     "a count that holds a limit on this server": "calls sign_in_attempts push_trials check_ins",
     "work under way, which must not start again elsewhere": """jobs events push_deliveries
         hidden_batches merges reflections messages.awaits_reply accounts.reflects_since
-        accounts.hushed_until check_in_paces.planned_at""",
+        accounts.hushed_until accounts.zone_changed_at check_in_paces.planned_at""",
     "the record of a call to a model; an imported reply is done": """replies.state replies.asked_at
         replies.due_at replies.reserved_call replies.answers_up_to replies.after_filter
         replies.problem_code replies.problem_detail replies.held replies.input_tokens

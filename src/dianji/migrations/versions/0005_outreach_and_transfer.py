@@ -306,6 +306,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_reminder_sources_message_seq"), "reminder_sources", ["message_seq"])
     op.add_column("accounts", sa.Column("hushed_until", sa.BigInteger(), nullable=True))
+    op.add_column("accounts", sa.Column("zone_changed_at", sa.BigInteger(), nullable=True))
     op.add_column(
         "companion_models",
         sa.Column("waits", sa.Boolean(), server_default=sa.false(), nullable=False),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
+from dianji.accounts import accounts
 from dianji.accounts.accounts import Account
 from dianji.chat import messages
 from dianji.chat.messages import Message
@@ -30,7 +31,9 @@ def gather(db: Db, account: Account, companion_id: int, record: Record) -> list[
     said = [each for each in _in_prompts(db, lately[:MESSAGES_READ]) if each.kind != "sticker"]
     left = _left_to_memory(db, lately[:MESSAGES_READ])
     typed = [each for each in said if each.seq not in left]
-    planned = plans.as_changed(plans.chances(db, companion_id, typed, zone, language), said, zone)
+    moved_at = accounts.zone_changed_at(db, account.id)
+    told = plans.chances(db, companion_id, typed, zone, language)
+    planned = plans.as_changed([plans.after_a_journey(each, moved_at) for each in told], said, zone)
     # As a thread, a plan could be asked about before its time.
     taken = {each.occasion.message.seq for each in planned if each.occasion.message}
     found = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, tzinfo
+from functools import cache
 
 from sqlalchemy import bindparam
 
@@ -85,22 +86,27 @@ def _mentioned(message: Message, zone: tzinfo, language: Language) -> Iterator[C
 def as_changed(planned: Sequence[Chance], typed: Sequence[Message], zone: tzinfo) -> list[Chance]:
     """A plan that was moved to another day, or called off, ends when that was said."""
     found = sorted(planned, key=_told_at)
+    topic = cache(lambda text, day: mentions.topic(shadow(text), day))
     for message in reversed(typed):
         today = message.at.astimezone(zone).date()
         for change in mentions.changes(message.typed, today):
-            open_ = [each for each in found if _told_at(each) < message.at < each.end]
-            meant = [
-                each
-                for each in open_
-                if change.topic & mentions.topic(shadow(each.occasion.text), today)
-            ]
-            for each in meant if change.topic else open_[-1:]:
-                day = (each.occasion.at or each.start).astimezone(zone).date()
+            open_ = [n for n, each in enumerate(found) if _told_at(each) < message.at < each.end]
+            named = (n for n in open_ if change.topic & topic(found[n].occasion.text, today))
+            for number in named if change.topic else open_[-1:]:
+                plan = found[number]
+                day = (plan.occasion.at or plan.start).astimezone(zone).date()
                 over = change.new_hour and mentions.over(change.new_hour, day, zone)
-                start = max(each.start, over or each.start)
+                start = max(plan.start, over or plan.start)
                 end = start + FRESH if over else message.at
-                found[found.index(each)] = each._replace(start=start, end=end)
+                found[number] = plan._replace(start=start, end=end)
     return found[::-1]
+
+
+def after_a_journey(plan: Chance, zone_changed_at: datetime | None) -> Chance:
+    """Read in a zone to the west of where it was told, "tomorrow" may be a day too early."""
+    if zone_changed_at and _told_at(plan) < zone_changed_at < plan.start + DAY:
+        return plan._replace(start=plan.start + DAY, end=plan.end + DAY)
+    return plan
 
 
 def _told_at(plan: Chance) -> datetime:
