@@ -1,8 +1,10 @@
 """What every chat format is read into."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from dianji.transfer.chats.reading import Reading
@@ -29,7 +31,8 @@ class Line(NamedTuple):
 class Conversation(NamedTuple):
     """Its lines come in the file's order, and only until the next conversation is asked for.
 
-    The key is the same in a later export, and may come again in one upload. Where lines have no
+    The key is the app's own, or else the file's name. It may come again in one upload.
+    Where lines have no
     ids, another tool or phone gives the same chat other keys, names and seconds: then only the
     app, the role, the minute and the text stay the same.
     """
@@ -37,6 +40,19 @@ class Conversation(NamedTuple):
     key: str
     title: str
     lines: Iterator[Line]
+
+
+Placed = tuple[str, str, Line]  # after its conversation's key and title
+
+
+def grouped(lines: Iterable[Placed]) -> Iterator[Conversation]:
+    for (key, title), run in groupby(lines, itemgetter(0, 1)):
+        yield Conversation(key, title, map(itemgetter(2), run))
+
+
+def the_only_one(file: File, lines: Iterator[Line]) -> Iterator[Conversation]:
+    """For a file that holds one chat and does not name it."""
+    yield Conversation(file.name, file.stem, lines)
 
 
 @dataclass(frozen=True)

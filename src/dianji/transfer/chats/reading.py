@@ -1,12 +1,14 @@
 """One pass over a chat file: what the user has told, and what was left out."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, tzinfo
 from enum import Enum
 
 from dianji.core.errors import Invalid
 from dianji.core.schemas import Notice
+from dianji.transfer.files.upload import File
 
 PLACES_NAMED = 5
 
@@ -42,6 +44,7 @@ class Loss(Enum):
     INCOMPLETE = "is incomplete"
     UNREADABLE = "cannot be read"
     NO_TIME = "has no time that can be read"
+    NO_WORDS = "is a reply whose words the tool did not export"
     UNKNOWN_KIND = "is of an unknown kind"
     OTHER_FORMAT = "is in another format and needs an import of its own"
 
@@ -52,6 +55,7 @@ class Reading:
     day_first: bool | None = None
     skipped: Counter[Skip] = field(default_factory=Counter)
     lost: Counter[Loss] = field(default_factory=Counter)
+    members: Mapping[str, File] = field(default_factory=dict)
     member: str = ""  # of the zip, while it is being read
     _places: dict[Loss, list[str]] = field(default_factory=dict)
 

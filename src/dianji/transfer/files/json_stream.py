@@ -17,7 +17,7 @@ from dianji.transfer.files.json_guard import guarded
 Text = Callable[[], Iterator[str]]
 
 ITEM_BYTES = 128 * 1024**2
-_EVENTS_OF_A_GLANCE = 20_000
+_EVENTS_OF_A_GLANCE, _LONGEST_PATH = 20_000, 200
 # The last two are for a number of thousands of digits, or with an absurd exponent.
 _NOT_JSON = (ijson.JSONError, ValueError, ArithmeticError)
 
@@ -76,7 +76,8 @@ def first_paths(opening: str) -> frozenset[str]:
     with suppress(*_NOT_JSON):
         events = ijson.parse(_Feed(lambda: iter([opening])))
         for path, event, value in islice(events, _EVENTS_OF_A_GLANCE):
-            paths.add(f"{path}.{value}".removeprefix(".") if event == "map_key" else path)
+            if len(path) < _LONGEST_PATH:
+                paths.add(f"{path}.{value}".removeprefix(".") if event == "map_key" else path)
     return frozenset(paths)
 
 

@@ -1,9 +1,11 @@
 """A file that someone brought. It can be read any number of times, by one thread."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from pathlib import PurePosixPath
 from typing import IO, Any
 
 from dianji.core.body_limits import size_name
@@ -16,6 +18,7 @@ from dianji.transfer.files.text import LINE_CHARACTERS
 CHUNK_BYTES = 512 * 1024
 UNPACKED_BYTES: int = Settings.model_fields["unpacked_bytes"].default
 WHOLE_BYTES = 32 * 1024**2
+_STARTS_AS_JSON = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"]|\Z))')
 
 
 class File:
@@ -25,7 +28,12 @@ class File:
         self.name = name
         self.size = size
         self.position = 0
+        self.ends_a_line = True  # known once `lines` has reached the last one
         self._source = source
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
 
     @cached_property
     def head(self) -> bytes:
@@ -45,7 +53,7 @@ class File:
     @cached_property
     def json_paths(self) -> frozenset[str]:
         """Such as `spec`, `data.name` or `item.mapping`, from the start. Empty unless JSON."""
-        is_json = self.opening.lstrip().startswith(("{", "["))
+        is_json = _STARTS_AS_JSON.match(self.opening)
         return json_stream.first_paths(self.opening) if is_json else frozenset()
 
     def forget(self) -> None:
@@ -54,9 +62,9 @@ class File:
             vars(self).pop(cached, None)
 
     def chunks(self) -> Iterator[bytes]:
-        self.position = 0
+        position = 0
         for chunk in self._source():
-            self.position += len(chunk)
+            self.position = position = position + len(chunk)
             yield chunk
 
     def read(self, limit: int = WHOLE_BYTES) -> bytes:
@@ -71,7 +79,14 @@ class File:
 
     def lines(self, longest: int = LINE_CHARACTERS) -> Iterator[str]:
         """Without their line ends."""
-        return text.split_lines(self.text(), longest)
+        return text.split_lines(self._noting_the_end(), longest)
+
+    def _noting_the_end(self) -> Iterator[str]:
+        ends_a_line = True
+        for chunk in self.text():
+            ends_a_line = chunk.endswith("\n") if chunk else ends_a_line
+            yield chunk
+        self.ends_a_line = ends_a_line
 
     def json(self, limit: int = WHOLE_BYTES) -> Any:
         """All of it at once, with no lone surrogate in any string."""
