@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from tests.support.phone import eventually, lines
-from tests.transfer.export.exports import unzipped
+from tests.support.phone import Phone, eventually, lines
+from tests.transfer.export.exports import bring, unzipped
 
 HOSTILE = [
     "<script>alert(1)</script> ![x](http://x/y.png) [a](b) &amp; `code` *a* _b_ ~~c~~ \\",
@@ -50,6 +50,19 @@ def test_in_markdown_text_stays_text(phone):
 
     phone.http.patch("/api/account", json={"time_zone": "UTC", "language": "en"})
     check()
+
+
+def test_our_own_importer_reads_the_sillytavern_file_back(phone):
+    phone.archive(lines([*HOSTILE, "trashed"]))
+    phone.delete("/messages/m4")
+
+    outcome = bring(phone, chat(phone, "sillytavern").content, companion="copy")
+
+    def turns(of):
+        return [(each["role"], each["at"], each["text"]) for each in of.messages()]
+
+    assert outcome["format"] == "sillytavern-chat"
+    assert turns(Phone(phone.http, "copy")) == turns(phone)
 
 
 def test_a_ticket_tells_a_whole_download_from_one_that_was_cut_off(server, phone, monkeypatch):

@@ -179,3 +179,17 @@ def test_a_job_finishes_a_merge_whose_process_died(server, phone, past, monkeypa
     server.restart()
 
     assert eventually(phone.values) == ["Suzhou"]
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_a_chat_file_that_was_imported_there_is_known_here_with_what_was_erased(phone, elsewhere):
+    whatsapp = "14/03/2024, 17:40 - Lin: are you there\n14/03/2024, 17:41 - Mo: always\n"
+    there = Phone(elsewhere.phone().http, "mo")
+    bring(there, whatsapp, companion="mo", me="Lin")
+    there.add("/erase", messages=[there.messages()[0]["id"]])
+    bring(phone, whatsapp, companion="own", me="Lin")  # so this account has a salt already
+
+    bring(phone, export(there))
+
+    assert bring(phone, whatsapp, companion="mo", me="Lin")["added"] == 0
+    assert Phone(phone.http, "mo").texts == ["always"]
