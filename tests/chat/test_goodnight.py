@@ -21,6 +21,7 @@ def test_a_goodnight(text):
         "I need a good night's sleep",
         "last night",
         "Night shift.",
+        "I didn’t sleep well",
         "I could not sleep",
         "我睡了十个小时",
         "一路平安",
