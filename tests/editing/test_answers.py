@@ -31,8 +31,16 @@ def edited(answer, text=TEXT):
         '```json\n{"edits": [{"search": "Teh", "replace": "The"}]}\n```',
         '<think>[{"a": 1}]</think>Sure: [{"old": "Teh", "new": "The"}]',
         '{"search": "Teh cat.\n", "replace": "The cat.\n"}',
+        '{"changes": [{"OLD_TEXT": "Teh", "NEW_TEXT": "The"}], "note": "a typo"}',
+        '{"search": "Teh", "replace": "The"}\n{"search": "cat", "replace": "cat"}',
+        "1. A typo:\n   " + FIX.replace("\n", "\n   "),
+        f"Here you are: {FIX}",
+        block("\nTeh\n", "\nThe\n"),
+        block(f"<text>\n{TEXT}</text>", f"<text>\n{FIXED}</text>"),
+        block("Teh", "The\n======="),
+        "<search>Teh</search>\n<replace>The</replace>",
     ],
-    ids=range(10),
+    ids=range(18),
 )
 def test_the_form_is_read_forgivingly(answer):
     assert edited(answer) == FIXED
@@ -49,8 +57,11 @@ def test_the_form_is_read_forgivingly(answer):
         f"{FIX}\ncat\n=======\ndog\n>>>>>>> REPLACE",
         '[{"search": "Teh", "replace": "The"}, {"search": "cat"}]',
         '[{"search": "Teh", "replace": "The"}, {"search": "cat", "repl',
+        block("Teh", "The\n=======\ncat\n=======\ndog"),
+        f"No changes to the title. The rest:\n\n{FIXED}",
+        "<search>Teh</search><replace>The</replace><search>cat</search><replace>d",
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_half_an_answer_is_no_answer(answer):
     assert edited(answer) is None

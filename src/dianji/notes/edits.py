@@ -13,6 +13,12 @@ from itertools import pairwise
 from dianji.core.errors import Invalid
 from dianji.notes.changes import Change, applied
 
+# What models call the two halves of a pair.
+OTHER_NAMES = {
+    "search": ("old", "old_text", "old_string", "oldText", "old_str", "find", "original"),
+    "replace": ("new", "new_text", "new_string", "newText", "new_str", "replacement"),
+}
+
 _QUOTES = (("‘", "'"), ("’", "'"), ("“", '"'), ("”", '"'))
 _PADDED_END = re.compile(r"(?<![ \t])[ \t]++\r?\n|\r\n")
 _LINE_END = re.compile(r"\r?\n")

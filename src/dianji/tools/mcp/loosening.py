@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from dianji.notes import edits
 from dianji.tools.catalog import TOOLS
 
 _OTHER_NAMES = {
@@ -12,8 +13,7 @@ _OTHER_NAMES = {
     "parent": ("parent_id",),
     "markdown": ("content", "text"),
     "query": ("q", "text"),
-    "search": ("old", "old_text", "old_string", "oldText", "find"),
-    "replace": ("new", "new_text", "new_string", "newText", "replacement"),
+    **edits.OTHER_NAMES,
 }
 
 
