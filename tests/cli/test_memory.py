@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from tests.support.phone import Phone, eventually, lines
 from tests.support.process import Installation
 from tests.support.scripted_model import ScriptedModel
+from tests.support.threads import Thread
 
 
 @pytest.fixture
@@ -302,3 +303,15 @@ def test_a_model_that_cannot_reflect_is_told_of(memory):
     memory.model.will_fail(401, {})
 
     assert "key" in memory.refused("reflect", "--yes")
+
+
+def test_forgetting_erases_a_page_only_if_it_is_chosen(memory):
+    http = memory.phone.http
+    page = http.post("/api/pages", json={"title": "Diary", "markdown": "Quentin rang"}).json()["id"]
+    memory.phone.archive(lines(["Who is Quentin?"]))
+    thread = Thread(http, page, agent="dianji", title="On Quentin")
+
+    assert "Diary: Quentin rang" in memory("forget", "quentin", "--yes") and thread.is_gone
+    assert http.get(f"/api/pages/{page}").status_code == 200
+    assert "Erased 1 page." in memory.at_terminal("forget", "quentin", typed="1\ny\n").stdout
+    assert http.get(f"/api/pages/{page}").status_code == 404

@@ -1,11 +1,12 @@
 """An account's threads, the last used first: all of them, or those that hold some words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 from sqlalchemy import literal, tuple_
 
 from dianji.agents import runs, threads
-from dianji.agents.happenings import RunText
+from dianji.agents.happenings import Happening, RunEdit, RunPermission, RunStep, RunText
 from dianji.agents.schemas import ThreadFilter
 from dianji.agents.tables import run_events
 from dianji.agents.tables import runs as run_rows
@@ -40,12 +41,32 @@ def page(db: Db, account_id: int, wanted: ThreadFilter) -> tuple[dict[Thread, st
     return found, None
 
 
-def _excerpt(db: Db, thread: Thread, words: Sequence[str]) -> str | None:
+def holding(db: Db, account_id: int, words: Sequence[str]) -> Iterator[tuple[Thread, str]]:
+    """For "Forget this": also hidden ones, and by their thoughts, steps and diffs too."""
+    for thread in threads.where(db, rows.c.account_id == account_id, hidden_too=True):
+        if (excerpt := _excerpt(db, thread, words, anywhere=True)) is not None:
+            yield thread, excerpt
+
+
+def _excerpt(db: Db, thread: Thread, words: Sequence[str], *, anywhere: bool = False) -> str | None:
     seqs = [run.seq for run in runs.where(db, run_rows.c.thread_seq == thread.seq)]
-    answers = runs.events_of(db, seqs, run_events.c.kind == "text")
+    happened = runs.events_of(db, seqs, *([] if anywhere else [run_events.c.kind == "text"]))
     said = []
     for seq, request in runs.requests_of(db, seqs).items():
-        answer = "".join(each.what.text for each in answers[seq] if isinstance(each.what, RunText))
-        said += [request.text, request.selection, answer]
+        said += [request.text, request.selection, *_written([each.what for each in happened[seq]])]
     text = "\n".join([*said, thread.title or ""])
     return combing.first_place(text, words) if combing.holds(text, words) else None
+
+
+def _written(happened: Sequence[Happening]) -> Iterator[str]:
+    """A word may have come in two events."""
+    for kind in ("text", "thought"):
+        yield "".join(w.text for w in happened if isinstance(w, RunText) and w.kind == kind)
+    for what in happened:
+        if isinstance(what, RunStep | RunEdit | RunPermission):
+            yield what.title
+        if isinstance(what, RunPermission):
+            yield what.detail
+        if isinstance(what, RunEdit | RunPermission) and what.diff:
+            for hunk, other in product(what.diff.hunks, ("added", "removed")):
+                yield "".join(part.text for part in hunk.parts if part.kind != other)

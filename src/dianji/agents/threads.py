@@ -46,9 +46,11 @@ _THREADS: Select[*tuple[Any, ...]] = (
 )
 
 
-def where(db: Db, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Thread]:
-    """The last used first. Not those whose page is in the trash."""
-    query = _THREADS.where(pages.IN_USE, *conditions).limit(limit)
+def where(
+    db: Db, *conditions: ColumnElement[bool], limit: int | None = None, hidden_too: bool = False
+) -> list[Thread]:
+    """The last used first. A thread is hidden while its page is in the trash."""
+    query = _THREADS.where(*conditions, *([] if hidden_too else [pages.IN_USE])).limit(limit)
     return [Thread(*row) for row in db.execute(query)]
 
 
@@ -56,8 +58,9 @@ def find(db: Db, seq: int) -> Thread | None:
     return next(iter(where(db, threads.c.seq == seq)), None)
 
 
-def get(db: Db, account_id: int, id: str) -> Thread:
-    if is_id(id) and (found := where(db, threads.c.account_id == account_id, threads.c.id == id)):
+def get(db: Db, account_id: int, id: str, *, hidden_too: bool = False) -> Thread:
+    own = threads.c.account_id == account_id, threads.c.id == id
+    if is_id(id) and (found := where(db, *own, hidden_too=hidden_too)):
         return found[0]
     raise NotFound("thread_not_found", "There is no such thread, or it has been erased.")
 

@@ -6,6 +6,8 @@ from itertools import islice
 from sqlalchemy import select
 
 from dianji.accounts.accounts import Account
+from dianji.agents import listing
+from dianji.agents import views as thread_views
 from dianji.chat import history, messages
 from dianji.chat.messages import Message
 from dianji.chat.schemas import MessageView
@@ -13,7 +15,15 @@ from dianji.companions.companions import Companion
 from dianji.core.clock import to_microseconds
 from dianji.core.database import Db
 from dianji.core.errors import Invalid
-from dianji.erasure.schemas import Forget, Found, FoundMessage, FoundPage, FoundThing, Tie
+from dianji.erasure.schemas import (
+    Forget,
+    Found,
+    FoundMessage,
+    FoundPage,
+    FoundThing,
+    FoundThread,
+    Tie,
+)
 from dianji.memory import presenting, things
 from dianji.memory.recalling import Recaller
 from dianji.memory.tables import contents, versions
@@ -57,6 +67,7 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
             thing_ties.setdefault(hit.id, "related")
 
     written = _pages(db, recaller, account, body, words)
+    talked = [] if body.quick else _threads(db, account, words)
     in_view = messages.by_seq(db, [each.seq for each in ties])
     found = things.by_seq(db, thing_ties).values()
     views = presenting.by_version(db, account.language, list(found))
@@ -74,8 +85,9 @@ def find(db: Db, recaller: Recaller, account: Account, companion: Companion, bod
             if each.version in views
         ],
         pages=written[:MOST],
+        threads=talked[:MOST],
         reminders=[each.view(hidden_too=True) for each in due[:MOST]],
-        more=max(len(said), len(known), len(due), len(written)) > MOST,
+        more=max(len(said), len(known), len(due), len(written), len(talked)) > MOST,
     )
 
 
@@ -104,6 +116,15 @@ def _pages(
         FoundPage(tie="related", hidden=False, page=hit.page, excerpt=hit.excerpt)
         for hit in hits.values()
         if hit.strong
+    ]
+
+
+def _threads(db: Db, account: Account, words: list[str]) -> list[FoundThread]:
+    excerpts = dict(islice(listing.holding(db, account.id, words), MOST + 1))
+    in_use = pages.by_seq(db, {thread.page_seq for thread in excerpts})
+    return [
+        FoundThread(hidden=thread.page_seq not in in_use, thread=view)
+        for thread, view in zip(excerpts, thread_views.of_threads(db, excerpts), strict=True)
     ]
 
 

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from dianji.agents.schemas import ThreadView
 from dianji.chat.schemas import Caption, MessageId, MessageView
 from dianji.core.schemas import Body, Time, View
 from dianji.memory.schemas import ThingId
@@ -111,10 +112,16 @@ class FoundPage(View):
     excerpt: str
 
 
+class FoundThread(View):
+    hidden: bool = Field(description="Its page is in the trash.")
+    thread: ThreadView
+
+
 class Found(View):
     messages: list[FoundMessage]
     things: list[FoundThing]
     pages: list[FoundPage] = Field(description="Erase them with `POST /api/pages/erase`.")
+    threads: list[FoundThread] = Field(description="Erase each with `DELETE /api/threads/{id}`.")
     reminders: list[ReminderView] = Field(description="Those that hold the words.")
     more: bool = Field(description="There are too many for one list: erase these, and ask again.")
 

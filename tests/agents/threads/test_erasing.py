@@ -152,3 +152,15 @@ def test_nothing_of_messages_that_an_agent_recalled_is_in_any_byte(server, phone
     eventually(is_clean)
     assert all(thread.is_gone for thread, _, _ in made[secret])
     assert all(run.text == text for _, run, text in made[other])
+
+
+def test_forgetting_finds_words_that_only_a_thread_holds(server, phone, notes, page, thread):
+    typed, other = Thread(phone.http, trashed := notes.new("Old")), server.phone("guest")
+    assert typed.ask("About the Quokka").ending() == thread.ask("Hi").ending() == ("done", None)
+    phone.http.delete(f"/api/pages/{trashed}").raise_for_status()
+
+    [found] = phone.add("/forget", text="quokka")["threads"]
+    assert found["hidden"] and found["thread"]["excerpt"] == "About the Quokka"
+    assert other.http.delete(typed.path).status_code == 404
+    phone.http.delete(f"/api/threads/{found['thread']['id']}").raise_for_status()
+    assert "Quokka" not in stored_words(server) and not thread.is_gone

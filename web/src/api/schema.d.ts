@@ -2709,7 +2709,7 @@ export interface paths {
         post?: never;
         /**
          * Erase Thread
-         * @description For good, also during a run. The edits that it made stay.
+         * @description For good, also during a run or with its page in the trash. The edits that it made stay.
          */
         delete: operations["erase_thread_api_threads__id__delete"];
         options?: never;
@@ -3964,6 +3964,11 @@ export interface components {
              */
             pages: components["schemas"]["FoundPage"][];
             /**
+             * Threads
+             * @description Erase each with `DELETE /api/threads/{id}`.
+             */
+            threads: components["schemas"]["FoundThread"][];
+            /**
              * Reminders
              * @description Those that hold the words.
              */
@@ -4013,6 +4018,15 @@ export interface components {
             tie: "says" | "repeats" | "related";
             /** Thing */
             thing: components["schemas"]["FactView"] | components["schemas"]["ExperienceView"] | components["schemas"]["HighlightView"] | components["schemas"]["RelationView"] | components["schemas"]["DiaryView"];
+        };
+        /** FoundThread */
+        FoundThread: {
+            /**
+             * Hidden
+             * @description Its page is in the trash.
+             */
+            hidden: boolean;
+            thread: components["schemas"]["ThreadView"];
         };
         /**
          * Going

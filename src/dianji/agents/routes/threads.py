@@ -54,9 +54,10 @@ def change_thread(
 
 @router.delete("/{id}", status_code=204)
 def erase_thread(id: str, account: Caller, database: TheDatabase) -> None:
-    """For good, also during a run. The edits that it made stay."""
+    """For good, also during a run or with its page in the trash. The edits that it made stay."""
     with database.write(account.id) as db:
-        sights.erase(db, account.id, rows.c.seq == threads.get(db, account.id, id).seq)
+        thread = threads.get(db, account.id, id, hidden_too=True)
+        sights.erase(db, account.id, rows.c.seq == thread.seq)
 
 
 @router.get("/{id}/runs")

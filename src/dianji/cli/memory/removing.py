@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dianji.cli.memory import dates
+from dianji.cli.memory import dates, notes
 from dianji.cli.memory.access import Memory
 from dianji.cli.memory.commands import Ids, Limit, Yes, command, date_option
 from dianji.cli.memory.ids import message_id, thing_id
@@ -81,7 +81,7 @@ def erase(
 def forget(
     memory: Memory,
     text: str,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase all that hold TEXT.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase all but pages.")] = False,
 ) -> None:
     """Find all about TEXT, and erase what you choose."""
     if memory.as_json and yes:
@@ -92,7 +92,12 @@ def forget(
             say_json(found)
             return
         reminders = [{"tie": "says", "reminder": each} for each in found["reminders"]]
-        chosen = _choose(memory, [*found["messages"], *found["things"], *reminders], text, yes=yes)
+        threads = [{"tie": "says", **each} for each in found["threads"]]
+        pages = [
+            each | {"tie": "page"} if each["tie"] == "says" else each for each in found["pages"]
+        ]
+        listed = [*found["messages"], *found["things"], *reminders, *threads, *pages]
+        chosen = _choose(memory, listed, text, yes=yes)
         if not chosen:
             tell("Nothing was erased.")
             return
@@ -100,18 +105,22 @@ def forget(
             f"{key}s": [each[key]["id"] for each in chosen if key in each]
             for key in ("message", "thing", "reminder")
         }
-        _erase(memory, selection, yes=yes, sought=text)
+        if any(selection.values()):
+            _erase(memory, selection, yes=yes, sought=text)
+        notes.erase(memory.api, [each for each in chosen if notes.is_one(each)], yes=yes)
         if not found["more"]:
             return
         tell("There is more than one list holds.")
 
 
 def _choose(memory: Memory, found: list[Json], sought: str, *, yes: bool) -> list[Json]:
-    holding = [each for each in found if each["tie"] != "related"]
-    related = [each for each in found if each["tie"] == "related"]
-    numbered = dict(enumerate([*holding, *related], 1))
+    """A page goes whole, for a word that it once held, so only its number chooses it."""
+    holding = [each for each in found if each["tie"] in ("says", "repeats")]
+    pages, related = ([each for each in found if each["tie"] == tie] for tie in ("page", "related"))
+    numbered = dict(enumerate([*holding, *pages, *related], 1))
     for heading, group in (
         ("Holding the words", holding),
+        ("Pages that have held the words, kept unless chosen", pages),
         ("Related, kept unless chosen", related),
     ):
         if not (yes and group is holding):  # they are about to be shown as going
@@ -132,8 +141,8 @@ def _choose(memory: Memory, found: list[Json], sought: str, *, yes: bool) -> lis
 
 
 def _numbered(memory: Memory, number: int, found: Json, sought: str) -> Row:
-    item = found.get("message") or found.get("reminder") or found["thing"]
-    _, *middle, words = _row(memory, item, sought)
+    item = found.get("message") or found.get("reminder") or found.get("thing")
+    _, *middle, words = _row(memory, item, sought) if item else notes.row(found)
     return str(number), *middle, words + " [hidden]" * found.get("hidden", False)
 
 

@@ -118,6 +118,7 @@ def counted(number: int, noun: str) -> str:
 
 def counts(answer: Json) -> str:
     nouns = {"messages": "message", "things": "remembered thing", "reminders": "reminder"}
+    nouns |= {"pages": "page", "threads": "thread"}
     parts = [counted(answer[key], noun) for key, noun in nouns.items() if answer.get(key)]
     return " and ".join(parts) or "nothing"
 
