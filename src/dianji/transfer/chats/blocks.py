@@ -23,7 +23,7 @@ def blocks(lines: Iterable[str], head: re.Pattern[str]) -> Iterator[Block]:
                 yield start, above, body
             start, above, body, size = number, found, [], 0
         elif above:
-            body.append(line)
+            body.append(line.rstrip(" "))
             size += len(line) + 1
             if size > LINE_CHARACTERS:
                 detail = f"The message at line {start:,} is over {LINE_CHARACTERS:,} characters."

@@ -8,7 +8,7 @@ from dianji.transfer.chats.clocks import from_epoch, from_iso
 from dianji.transfer.chats.dialogues import Turn
 from dianji.transfer.chats.model import Conversation, Layout
 from dianji.transfer.chats.reading import Loss, Reading, Skip
-from dianji.transfer.chats.values import Record, listed, record, string, words
+from dianji.transfer.chats.values import Record, label, listed, record, string, words
 from dianji.transfer.files.upload import File
 
 _KEYS = ("mapping", "current_node")
@@ -25,7 +25,7 @@ def _read(file: File, reading: Reading) -> Iterator[Conversation]:
         path = dialogues.path_to(_leaf(chat, nodes), nodes, "parent")
         abandoned = nodes.keys() - path
         reading.skip(Skip.BRANCH, sum(bool(_message(nodes[id])) for id in abandoned))
-        turns = (turn for id in path if (turn := _turn(id, _message(nodes[id]), reading)))
+        turns = (turn for id in path if (turn := _turn(id, _message(nodes[id]), place, reading)))
         start = from_epoch(chat.get("create_time")) or from_iso(chat.get("create_time"))
         key = words(chat.get("conversation_id") or chat.get("id")) or string(
             chat.get("create_time")
@@ -53,15 +53,18 @@ def _leaf(chat: Record, nodes: Record) -> str:
     )
 
 
-def _turn(id: str, message: Record, reading: Reading) -> Turn | None:
+def _turn(id: str, message: Record, place: str, reading: Reading) -> Turn | None:
     if not message:
         return None
-    role, content = record(message.get("author")).get("role"), record(message.get("content"))
+    role, content = label(record(message.get("author")).get("role")), record(message.get("content"))
+    if role not in ("user", "assistant", "system", "developer", "tool"):
+        reading.lose(Loss.UNKNOWN_KIND, f"a message in {place}")
+        return None
     if (
         role not in ("user", "assistant")
-        or message.get("recipient") not in ("all", None)
+        or label(message.get("recipient")) not in ("all", "")
         or record(message.get("metadata")).get("is_visually_hidden_from_conversation") is True
-        or content.get("content_type") not in ("text", "multimodal_text")
+        or label(content.get("content_type")) not in ("text", "multimodal_text")
     ):
         reading.skip(Skip.HIDDEN)
         return None
@@ -76,7 +79,8 @@ def _turn(id: str, message: Record, reading: Reading) -> Turn | None:
 
 def _words_of(part: object) -> str:
     if isinstance(part, dict):
-        return string(part.get("text")) if part.get("content_type") == "audio_transcription" else ""
+        is_spoken = label(part.get("content_type")) == "audio_transcription"
+        return string(part.get("text")) if is_spoken else ""
     return string(part)
 
 

@@ -7,7 +7,7 @@ from dianji.transfer.chats.clocks import from_iso
 from dianji.transfer.chats.dialogues import Turn
 from dianji.transfer.chats.model import Conversation, Layout
 from dianji.transfer.chats.reading import Loss, Reading, Skip
-from dianji.transfer.chats.values import Record, listed, record, string, words
+from dianji.transfer.chats.values import Record, label, listed, record, string, words
 from dianji.transfer.files.upload import File
 
 _KEY, _PARENT = "chat_messages", "parent_message_uuid"
@@ -22,7 +22,7 @@ def _read(file: File, reading: Reading) -> Iterator[Conversation]:
         messages = list(map(record, chat[_KEY]))
         path = _last_branch(messages)
         reading.skip(Skip.BRANCH, len(messages) - len(path))
-        turns = filter(None, (_turn(message, reading) for message in path))
+        turns = filter(None, (_turn(message, place, reading) for message in path))
         lines = dialogues.lines(turns, from_iso(chat.get("created_at")), place, reading)
         key = words(chat.get("uuid")) or words(chat.get("created_at")) or place
         yield Conversation(key, words(chat.get("name")), lines)
@@ -48,13 +48,13 @@ def _last_branch(messages: list[Record]) -> list[Record]:
     return [message for message in before if not message.get(_PARENT)] + path
 
 
-def _turn(message: Record, reading: Reading) -> Turn | None:
-    sender = message.get("sender")
+def _turn(message: Record, place: str, reading: Reading) -> Turn | None:
+    sender = label(message.get("sender"))
     if sender not in ("human", "assistant"):
-        reading.skip(Skip.HIDDEN)
+        reading.lose(Loss.UNKNOWN_KIND, f"a message in {place}")
         return None
     if blocks := list(map(record, listed(message.get("content")))):
-        texts = (words(block.get("text")) for block in blocks if block.get("type") == "text")
+        texts = (words(each.get("text")) for each in blocks if label(each.get("type")) == "text")
         text = "\n\n".join(filter(None, texts))
     else:
         text = words(message.get("text")).replace(_PLACEHOLDER, "").strip()

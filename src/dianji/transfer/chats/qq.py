@@ -23,7 +23,8 @@ def _matches(file: File) -> bool:
     if _BANNER in file.opening[:500]:
         return True
     names = first_names(file)
-    return sum(_sender(name)[0] != _sender(name)[1] for name in names) * 2 > len(names)
+    numbered = [name for name in names if name.endswith((")", ">")) and _sender(name)[0] != name]
+    return len(numbered) * 2 > len(names)
 
 
 def _sender(written: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from dianji.transfer.chats.clocks import WallClock, from_epoch, from_iso
 from dianji.transfer.chats.model import Conversation, Layout, Line
 from dianji.transfer.chats.reading import Loss, Reading, Skip
-from dianji.transfer.chats.values import Record, string, words
+from dianji.transfer.chats.values import Record, label, string, words
 from dianji.transfer.files import json_stream
 from dianji.transfer.files.upload import File
 
@@ -70,8 +70,11 @@ def _lines(
     owner = owner or _the_remaining_sender(chat, first)
     clock = WallClock(reading.zone)
     for number, message in enumerate(chain(first, messages), 1):
-        if message.get("type", "message") != "message":
+        kind = label(message.get("type", "message"))
+        if kind in ("service", "unsupported"):
             reading.skip(Skip.NOTICE)
+        elif kind != "message":
+            reading.lose(Loss.UNKNOWN_KIND, _place(number, chat))
         elif "forwarded_from" in message:
             reading.skip(Skip.FORWARDED)
         elif at := from_epoch(message.get("date_unixtime")) or from_iso(message.get("date"), clock):
@@ -82,15 +85,19 @@ def _lines(
             id = string(message.get("id")) if chat.get("id") else ""
             yield Line(sender or name, name, is_user, at, text, id or None)
         else:
-            reading.lose(Loss.NO_TIME, f"message {number:,} of {chat.get('name') or 'a chat'}")
+            reading.lose(Loss.NO_TIME, _place(number, chat))
+
+
+def _place(number: int, chat: Record) -> str:
+    return f"message {number:,} of {chat.get('name', '')[:64] or 'a chat'}"
 
 
 def _the_remaining_sender(chat: Record, messages: list[Record]) -> str | None:
     """A chat of two has the other person's id. None where the senders do not bear that out."""
-    if chat.get("type") not in ("personal_chat", "bot_chat", "saved_messages"):
+    if (kind := label(chat.get("type"))) not in ("personal_chat", "bot_chat", "saved_messages"):
         return None
     senders = {_number(message.get("from_id")) for message in messages} - {""}
-    if chat["type"] != "saved_messages":
+    if kind != "saved_messages":
         senders.discard(chat.get("id", ""))
     return senders.pop() if len(senders) == 1 and chat.get("id") else None
 

@@ -1,6 +1,7 @@
 """Takes values out of other apps' files, where anything may be missing or of the wrong type."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Any
 
@@ -21,7 +22,12 @@ def listed(value: object) -> list[Any]:
 def string(value: object) -> str:
     if isinstance(value, str):
         return value
-    return str(value) if type(value) in (int, float, Decimal) else ""
+    return str(value).removesuffix(".0") if type(value) in (int, float, Decimal) else ""
+
+
+def label(value: object) -> str:
+    """One of a few fixed words, such as a role, whatever its case or width."""
+    return unicodedata.normalize("NFKC", string(value)[:50]).strip(" .\t").lower()
 
 
 def words(value: object) -> str:
@@ -32,7 +38,7 @@ def words(value: object) -> str:
 def flag(value: object) -> bool | None:
     if isinstance(value, bool):
         return value
-    written = string(value).strip().lower()
+    written = label(value)
     return True if written in _YES else False if written in _NO else None
 
 

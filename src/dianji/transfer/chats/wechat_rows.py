@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from dianji.transfer.chats.model import Line, Placed
 from dianji.transfer.chats.reading import Loss, Reading, Skip
 from dianji.transfer.chats.stamps import Stamps, dates_in
-from dianji.transfer.chats.values import Record, flag, record, string, words
+from dianji.transfer.chats.values import Record, flag, label, record, words
 from dianji.transfer.chats.wechat_times import time_of, written_time
 from dianji.transfer.files.upload import File
 
@@ -30,7 +30,7 @@ _KINDS: dict[str, str] = {
     "media": r"3|3[47]|4[23789]|50|6[26]|.*(图|语音|视频|表情|文件|链接|位置|名片|红包|转账|通话|"
     r"音乐|分享|小程序|聊天记录|转发|卡|笔记|收藏|直播|其他).*",
 }
-_QUOTE = re.compile(r"\n引用[:：]|\[引用\]\(|\[引用 [^\n]*[:：]")
+_QUOTE = re.compile(r"\n引用[:：]|\[引用\]\(|\[引用 [^\n]{0,100}[:：]")
 
 
 def has_the_columns(names: set[str]) -> bool:
@@ -71,8 +71,8 @@ class Rows:
 
 def _said(row: Record) -> str | Skip | Loss:
     written, text = _first(row, _KIND), _first(row, _TEXT)
-    kind = _kind_of(string(written)[:50])
-    if kind == "media" and string(row.get("subtype")).strip().removesuffix(".0") == "57":
+    kind = _kind_of(label(written))
+    if kind == "media" and _in_plain_digits(label(row.get("subtype"))) == "57":
         is_exported = words(text) and not words(text).startswith("<")
         return without_quote(words(text)) if is_exported else Loss.NO_WORDS
     match kind:
@@ -91,8 +91,15 @@ def _said(row: Record) -> str | Skip | Loss:
 
 @lru_cache(200)
 def _kind_of(written: str) -> str | None:
-    written = re.sub(r"[.,]0+$|[, ']", "", written.strip().lower())
+    written = _in_plain_digits(written)
     return next((kind for kind, names in _KINDS.items() if re.fullmatch(names, written)), None)
+
+
+def _in_plain_digits(written: str) -> str:
+    """A spreadsheet may have made 10000 into 10,000, 10000.00 or 1.0E+04."""
+    written = re.sub(r"(?<=\d\d)[,. '](?=\d{3}\b)", "", written).replace(",", ".")
+    is_a_number = re.fullmatch(r"\+?\d+(?:\.\d*)?(?:e\+?\d\d?)?", written)
+    return f"{float(written):g}" if is_a_number else written
 
 
 def _first(row: Record, names: tuple[str, ...]) -> object:

@@ -12,8 +12,9 @@ from dianji.transfer.chats.values import words
 from dianji.transfer.files.upload import File
 
 _LEAD = "[\u200e\u200f\ufeff ]*"
-_IOS = re.compile(rf"{_LEAD}\[{STAMP}\](?: |$)")
-_ANDROID = re.compile(rf"{_LEAD}{STAMP}[ \u00a0][-–](?: |$)")
+_IOS = re.compile(rf"{_LEAD}\[{STAMP}\](?:[ \u00a0]|$)")
+_ANDROID = re.compile(rf"{_LEAD}{STAMP}[ \u00a0][-–](?:[ \u00a0]|$)")
+_COLON = re.compile(":[ \u00a0]")
 # As in: Sam changed the group name to "Plan: B"
 _OPEN_QUOTE = re.compile(r' "[^"]*$|[“「][^”」]*$')
 _CUT_STAMP = re.compile(rf"{_LEAD}\[?\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}},? \D{{0,2}}[\d:]*")
@@ -28,7 +29,7 @@ def _head_of(file: File) -> re.Pattern[str] | None:
 def _matches(file: File) -> bool:
     head = _head_of(file)
     return head is not None and any(
-        ": " in found.string[found.end() :] for _, found, _ in first_blocks(file, head)
+        _COLON.search(found.string, found.end()) for _, found, _ in first_blocks(file, head)
     )
 
 
@@ -39,7 +40,9 @@ def _read(file: File, reading: Reading) -> Iterator[Conversation]:
 def _lines(file: File, reading: Reading, head: re.Pattern[str]) -> Iterator[Line]:
     stamps = Stamps(reading, lambda: (m[1] for m in map(head.match, file.lines()) if m))
     for number, found, body in blocks(_whole_lines(file, reading), head):
-        name, colon, text = found.string[found.end() :].partition(": ")
+        name, colon, text = (rest := found.string[found.end() :]).partition(": ")
+        if ":\u00a0" in name:
+            name, colon, text = rest.partition(":\u00a0")
         if not colon and body and name.endswith(":"):
             name, colon = name[:-1], ":"
         if not colon or _OPEN_QUOTE.search(name, 0, 200):

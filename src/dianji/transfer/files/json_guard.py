@@ -10,9 +10,11 @@ from dianji.core.errors import TooLarge
 from dianji.transfer.files.errors import BadFile
 
 VALUE_BYTES = 32 * 1024**2
+DIGITS = 600
 
 _PLAIN = bytes(set(range(256)) - set(b'"[]{}'))
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _HIGH, _LOW = rb"[89abAB][0-9a-fA-F]{2}", rb"[c-fC-F][0-9a-fA-F]{2}"
 _LONE_SURROGATE = re.compile(
     rb"\\u[dD](?:%b(?!\\u[dD]%b)|(?<!\\u[dD]%b\\u[dD])%b)" % (_HIGH, _LOW, _HIGH, _LOW)
@@ -24,7 +26,9 @@ def guarded(chunks: Iterable[str]) -> Iterator[bytes]:
     """The text as UTF-8, with U+FFFD for each half of an emoji that an app cut in two."""
     depth, in_string, since_a_mark = 0, False, 0
     for chunk, masked in _between_escapes(chunks):
-        marks = masked.replace(b'\\"', b"").translate(None, _PLAIN)
+        unescaped = masked.replace(b'\\"', b"")
+        _refuse_long_numbers(unescaped, in_string)
+        marks = unescaped.translate(None, _PLAIN)
         since_a_mark = 0 if marks else since_a_mark + len(chunk)
         if since_a_mark > VALUE_BYTES:
             detail = f"A value in the JSON is longer than {size_name(VALUE_BYTES)}."
@@ -38,6 +42,16 @@ def guarded(chunks: Iterable[str]) -> Iterator[bytes]:
         in_string ^= len(parts) % 2 == 0
         if chunk:  # to a parser, an empty one is the end
             yield _mended(chunk, masked)
+
+
+def _refuse_long_numbers(unescaped: bytes, in_string: bool) -> None:
+    """Python makes no int of over 4,300 digits, and ijson's C code then crashes the process.
+
+    A chunk may end in such a number, but one of the two parts is still too long.
+    """
+    zeros, too_long = unescaped.translate(_AS_ZEROS), b"0" * (DIGITS + 1)
+    if too_long in zeros and any(too_long in part for part in zeros.split(b'"')[in_string::2]):
+        raise BadFile(f"A number in the JSON has more than {DIGITS} digits.")
 
 
 def _between_escapes(chunks: Iterable[str]) -> Iterator[tuple[bytes, bytes]]:

@@ -18,7 +18,7 @@ Text = Callable[[], Iterator[str]]
 
 ITEM_BYTES = 128 * 1024**2
 _EVENTS_OF_A_GLANCE, _LONGEST_PATH = 20_000, 200
-# The last two are for a number of thousands of digits, or with an absurd exponent.
+# The last is for a number with an absurd exponent.
 _NOT_JSON = (ijson.JSONError, ValueError, ArithmeticError)
 
 
