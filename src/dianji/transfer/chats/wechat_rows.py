@@ -61,7 +61,9 @@ class Rows:
         elif at is None:
             self._reading.lose(Loss.NO_TIME, f"{unit} {number:,}")
         else:
-            is_user, chat = flag(_first(row, _IS_USER)), words(_first(row, _CHAT))
+            sent = _first(row, _IS_USER)
+            is_user = flag(_in_plain_digits(label(sent)) or sent)
+            chat = words(_first(row, _CHAT))
             speaker, name = words(_first(row, _SPEAKER)), words(_first(row, _NAME))
             name = name or self._names.get(speaker, speaker) or ("user" if is_user else "other")
             title = self._names.get(chat, chat) if "roomname" in row else self._stem
@@ -95,6 +97,7 @@ def _kind_of(written: str) -> str | None:
     return next((kind for kind, names in _KINDS.items() if re.fullmatch(names, written)), None)
 
 
+@lru_cache(200)
 def _in_plain_digits(written: str) -> str:
     """A spreadsheet may have made 10000 into 10,000, 10000.00 or 1.0E+04."""
     written = re.sub(r"(?<=\d\d)[,. '](?=\d{3}\b)", "", written).replace(",", ".")

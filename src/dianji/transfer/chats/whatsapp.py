@@ -48,11 +48,13 @@ def _lines(file: File, reading: Reading, head: re.Pattern[str]) -> Iterator[Line
         if not colon or _OPEN_QUOTE.search(name, 0, 200):
             reading.skip(Skip.NOTICE)
             continue
-        said = whatsapp_marks.without("\n".join([text, *body]) if body else text, head is _IOS)
+        text = "\n".join([text.rstrip(" "), *body]) if body else text
+        said = whatsapp_marks.without(text, head is _IOS)
         if isinstance(said, Skip):
             reading.skip(said)
         elif at := stamps.matched(found):
-            name = words(name).removeprefix("~\u202f")  # which marks one who is not a contact
+            # A tilde marks one who is not a contact.
+            name = " ".join(words(name).split()).removeprefix("~ ")
             yield Line(name, name, None, at, said)
         else:
             reading.lose(Loss.NO_TIME, f"line {number:,}")
