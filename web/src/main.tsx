@@ -7,14 +7,25 @@ import "./ui/wallpapers.css";
 import "./shell/frame.css";
 import { App } from "./shell/App";
 import { announceUnread } from "./shell/chats/unread";
+import { lazy } from "./shell/lazy";
 import { followNotifications } from "./shell/pwa/notifications";
 import { registerWorker } from "./shell/pwa/register";
 import { followTheme } from "./shell/theme";
 import { followViewport } from "./shell/viewport";
 
+const SharedPage = lazy(() =>
+  import("./apps/notes/preview/SharedPage").then((file) => file.SharedPage),
+);
+const root = document.getElementById("app") as HTMLElement;
+const shared = /^\/shared\/([^/]+)/.exec(location.pathname)?.[1];
+
 followTheme();
 followViewport();
-announceUnread();
-registerWorker();
-followNotifications();
-render(<App />, document.getElementById("app") as HTMLElement);
+if (shared) {
+  render(<SharedPage token={shared} />, root);
+} else {
+  announceUnread();
+  registerWorker();
+  followNotifications();
+  render(<App />, root);
+}

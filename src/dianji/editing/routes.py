@@ -9,7 +9,7 @@ from dianji.core.hanging_up import unless_hung_up
 from dianji.core.parts import part
 from dianji.editing import sentences, wording
 from dianji.editing.quick import QuickEditor
-from dianji.editing.schemas import EditWording, HeldEdit, Instruction, QuickEdit, QuickEdited
+from dianji.editing.schemas import EditWording, HeldEdit, QuickEdit, QuickEdited, WordedInstruction
 from dianji.tools.caller import Caller
 from dianji.tools.scopes import Reach
 
@@ -46,9 +46,10 @@ async def apply_quick_edit(
 
 
 @router.post("/quick-edit/wording")
-def judge_wording(body: Instruction) -> EditWording:
+def judge_wording(body: WordedInstruction) -> EditWording:
     """Whether an instruction reads like an edit. Nothing is stored, and no model is called."""
-    return EditWording(is_edit=wording.reads_like_an_edit(body.instruction))
+    is_edit = wording.reads_like_an_edit(body.instruction, has_selection=body.has_selection)
+    return EditWording(is_edit=is_edit)
 
 
 async def _answered(

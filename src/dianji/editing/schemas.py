@@ -62,5 +62,9 @@ class QuickEdited(PageView):
     edit: EditOutcome
 
 
+class WordedInstruction(Instruction):
+    has_selection: bool = False
+
+
 class EditWording(View):
     is_edit: bool

@@ -82,13 +82,16 @@ _ZH_REMARK = re.compile(
 )
 
 
-def reads_like_an_edit(instruction: str) -> bool:
+def reads_like_an_edit(instruction: str, *, has_selection: bool = False) -> bool:
+    """With a selection, anything does that is not a question, other work or a negation."""
     text = QUOTED.sub(" _ ", unicodedata.normalize("NFKC", instruction)).casefold()
     parts = _CLAUSE_END.split(text.replace("’", "'"))
     clauses = [_POLITE.sub("", part).strip() for part in parts]
     vetoes = _QUESTION, _OTHER_WORK, _HANDS_OFF
     if "?" in text or any(veto.search(clause) for clause in clauses for veto in vetoes):
         return False
+    if has_selection and not any(map(_NEGATION.search, clauses)):
+        return True
     return any(map(_asks_for_an_edit, clauses))
 
 

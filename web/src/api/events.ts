@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Message, Reminder, Reply } from "./types";
+import type { Message, PageLine, Reminder, Reply, RunNews } from "./types";
 
 export type ChatEvent =
   | { type: "message"; companion: string; message: Message }
@@ -19,6 +19,10 @@ export type ServerEvent =
   | { type: "companion"; companion: string }
   | { type: "companions" }
   | { type: "read"; companion: string }
+  | { type: "page"; page: PageLine }
+  | { type: "pages" }
+  | ({ type: "run" } & RunNews)
+  | { type: "threads" }
   | { type: "look" }
   | { type: "stickers" };
 
@@ -37,6 +41,10 @@ const TYPES: ServerEvent["type"][] = [
   "companion",
   "companions",
   "read",
+  "page",
+  "pages",
+  "run",
+  "threads",
   "look",
   "stickers",
 ];

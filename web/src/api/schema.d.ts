@@ -4231,11 +4231,6 @@ export interface components {
             /** Embedded */
             embedded: number;
         };
-        /** Instruction */
-        Instruction: {
-            /** Instruction */
-            instruction: string;
-        };
         /** Invited */
         Invited: {
             /** Name */
@@ -7035,6 +7030,16 @@ export interface components {
             cached_tokens: number | null;
             /** Output Tokens */
             output_tokens: number | null;
+        };
+        /** WordedInstruction */
+        WordedInstruction: {
+            /** Instruction */
+            instruction: string;
+            /**
+             * Has Selection
+             * @default false
+             */
+            has_selection?: boolean;
         };
     };
     responses: never;
@@ -10773,7 +10778,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Instruction"];
+                "application/json": components["schemas"]["WordedInstruction"];
             };
         };
         responses: {

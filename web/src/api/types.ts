@@ -19,5 +19,12 @@ export type ChatLook = Schemas["ChatLook"];
 export type ChatLookChange = Schemas["ChatLookChange"];
 export type Sticker = Schemas["StickerView"];
 export type Conversation = Schemas["ChatView"];
+export type PageLine = Schemas["PageLine"];
+/** The account's `run` event. */
+export interface RunNews {
+  page: string;
+  run: Schemas["RunLine"];
+  event: Schemas["RunEvent"] | null;
+}
 export type Why = Schemas["Why"];
 export type Decided = Schemas["Decided"];

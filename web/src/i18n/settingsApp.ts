@@ -5,6 +5,7 @@ import { language } from "./index";
 const en = {
   signOut: "Sign out",
   signOutAsk: "Sign out anyway?",
+  signOutLosesTyping: "Some of your typing in Notes has not been saved. Signing out deletes it.",
   signOutLoses: (count: number) =>
     count === 1
       ? "1 message has not been sent. Signing out deletes it."
@@ -121,6 +122,7 @@ const en = {
 const zh: typeof en = {
   signOut: "退出登录",
   signOutAsk: "仍要退出登录？",
+  signOutLosesTyping: "笔记里还有内容没保存，退出后会被删除。",
   signOutLoses: (count) => `还有 ${count} 条消息没发出去，退出后会被删除。`,
 
   persona: "人设",

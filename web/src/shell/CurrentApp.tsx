@@ -10,6 +10,7 @@ import { routeParts } from "./route";
 import type { SignedIn } from "./signedIn";
 
 const MemoryApp = lazy(() => import("../apps/memory/MemoryApp").then((file) => file.MemoryApp));
+const NotesApp = lazy(() => import("../apps/notes/NotesApp").then((file) => file.NotesApp));
 const SettingsApp = lazy(() =>
   import("../apps/settings/SettingsApp").then((file) => file.SettingsApp),
 );
@@ -33,6 +34,7 @@ export function CurrentApp({ signedIn }: { signedIn: SignedIn }) {
   if (app === "open" && first) return <OpenLink key={first} number={first} />;
   if (app === "welcome") return <FirstModel />;
   if (app === "reminders") return <RemindersScreen signedIn={signedIn} slug={first} />;
+  if (app === "notes") return <NotesApp signedIn={signedIn} path={routeParts().slice(1)} />;
   if (app === "settings") return <SettingsApp signedIn={signedIn} page={first} slug={rest[0]} />;
   if (!["chats", "chat", "search", "memory"].includes(app)) return <Redirect to="/" />;
 

@@ -6,6 +6,7 @@ import { asProblem, type Problem } from "../api/problem";
 import type { Companion } from "../api/types";
 import { Chat } from "../apps/chat/chat";
 import { sweepBlobs } from "../apps/chat/composer/storage";
+import { Notes } from "../apps/notes/notes";
 import { keepUnsavedOf } from "../apps/settings/companion/unsaved";
 import { folderOf, isUnconfirmed, loadAccount } from "./account";
 import { Conversations } from "./chats/conversations";
@@ -20,6 +21,7 @@ export class SignedIn {
   readonly companions = signal<Companion[] | null>(null);
   readonly problem = signal<Problem | null>(null);
   readonly conversations = new Conversations(this.companions);
+  readonly notes: Notes;
   /** By the companion's identity. */
   private readonly chats = new Map<string, Chat>();
   /** Events of companions that the list does not have yet. */
@@ -36,6 +38,7 @@ export class SignedIn {
   constructor(accountName: string) {
     this.folder = folderOf(accountName);
     this.outboxes = `${this.folder}/outbox`;
+    this.notes = new Notes(this.folder);
     if (isUnconfirmed) this.companions.value = lastKnown("companions") ?? null;
     this.stream = new EventStream((event) => this.handle(event), checkAccount);
     void this.loadCompanions();
@@ -47,6 +50,7 @@ export class SignedIn {
     this.stream.close();
     for (const chat of this.chats.values()) chat.outbox.close();
     this.conversations.close();
+    this.notes.close();
     // An answer still on its way must leave nothing on the device.
     this.loads++;
   }
@@ -164,6 +168,7 @@ export class SignedIn {
   private handle(event: ServerEvent): void {
     countChanges(event);
     this.conversations.hear(event);
+    this.notes.hear(event);
     switch (event.type) {
       case "ready":
         if (event.resumed || isUnconfirmed) checkAccount();
@@ -193,6 +198,10 @@ export class SignedIn {
         void closeNotifications(event.companion);
         break;
       case "memory":
+      case "page":
+      case "pages":
+      case "run":
+      case "threads":
         break;
       case "companion":
         void this.loadCompanions();

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 
 const room = matchMedia("(min-width: 840px)");
 
@@ -7,6 +8,15 @@ export const wide = signal(room.matches);
 room.addEventListener("change", () => {
   wide.value = room.matches;
 });
+
+/** Opens the frame out, where there is room, for as long as the component is shown. */
+export function useUnfolded(): void {
+  useLayoutEffect(() => {
+    const { classList } = document.documentElement;
+    classList.toggle("unfolded", wide.value);
+    return () => classList.remove("unfolded");
+  }, [wide.value]);
+}
 
 /** Keeps the frame above the keyboard. On iOS the keyboard shrinks only the visual viewport. */
 export function followViewport(): void {

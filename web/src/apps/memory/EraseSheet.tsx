@@ -18,6 +18,8 @@ interface Props {
   choice?: string;
   /** Something has to finish before it can be erased. */
   waits?: boolean;
+  /** What goes as well, though the preview does not know of it. */
+  besides?: ComponentChildren;
   children?: ComponentChildren;
 }
 
@@ -36,6 +38,7 @@ export function EraseSheet(props: Props) {
         <GoingPreview
           key={choice}
           preview={preview}
+          besides={props.besides}
           onShown={(is) => setShown(is ? choice : undefined)}
         />
         {children}

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { thingText } from "../../i18n/things";
 import { Pending } from "../../ui/State";
@@ -9,11 +10,12 @@ import "../../ui/rows.css";
 
 interface Props {
   preview: () => Promise<Going>;
+  besides?: ComponentChildren;
   onShown: (shown: boolean) => void;
 }
 
 /** What an erasure would take. */
-export function GoingPreview({ preview, onShown }: Props) {
+export function GoingPreview({ preview, besides, onShown }: Props) {
   const text = thingText();
   const { data: going, problem, reload } = useLoad(preview);
   useLayoutEffect(() => onShown(!!going), [going]);
@@ -21,7 +23,7 @@ export function GoingPreview({ preview, onShown }: Props) {
 
   const reminders = going.first_reminders ?? [];
   const total = going.messages + going.things + (going.reminders ?? 0);
-  if (total === 0) return <p>{text.nothingGoes}</p>;
+  if (total === 0) return <>{besides || <p>{text.nothingGoes}</p>}</>;
   const listed = going.first_messages.length + going.first_things.length + reminders.length;
   return (
     <div class="stack tight">
@@ -47,6 +49,7 @@ export function GoingPreview({ preview, onShown }: Props) {
           {total > listed && <li class="row hint">{text.andMore(total - listed)}</li>}
         </ul>
       )}
+      {besides}
     </div>
   );
 }

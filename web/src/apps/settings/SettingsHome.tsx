@@ -126,7 +126,10 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
         <PageRow page="trash" icon={Trash2} title={t().companions.trash} />
         <PageRow page="leave" icon={DoorOpen} title={text.leave} />
       </div>
-      <SignOutButton unsent={signedIn.countUnsent()} />
+      <SignOutButton
+        unsent={signedIn.countUnsent()}
+        unsaved={signedIn.notes.unsavedPages().length}
+      />
     </Screen>
   );
 }

@@ -7,17 +7,20 @@ import { ProblemNotice } from "../../ui/Notice";
 import { useAction } from "../../ui/useAction";
 import { Confirm } from "./Confirm";
 
-/** Asks first if signing out would delete unsent messages. */
-export function SignOutButton({ unsent }: { unsent: number }) {
+/** Asks first if signing out would delete unsent messages, or typing that a page has yet to get. */
+export function SignOutButton({ unsent, unsaved }: { unsent: number; unsaved: number }) {
   const text = settingsText();
   const leave = useAction(signOut);
   const [asking, setAsking] = useState(false);
   // The last of them may arrive while the question is open.
-  if (asking && unsent === 0) setAsking(false);
+  if (asking && unsent + unsaved === 0) setAsking(false);
   return (
     <>
       <ProblemNotice problem={leave.problem} />
-      <Button busy={leave.busy} onClick={() => (unsent > 0 ? setAsking(true) : leave.run())}>
+      <Button
+        busy={leave.busy}
+        onClick={() => (unsent + unsaved > 0 ? setAsking(true) : leave.run())}
+      >
         <LogOut size={18} />
         {text.signOut}
       </Button>
@@ -28,7 +31,7 @@ export function SignOutButton({ unsent }: { unsent: number }) {
           run={signOut}
           onClose={() => setAsking(false)}
         >
-          {text.signOutLoses(unsent)}
+          {unsent > 0 && text.signOutLoses(unsent)} {unsaved > 0 && text.signOutLosesTyping}
         </Confirm>
       )}
     </>

@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../i18n";
 import { State } from "../../ui/State";
 import type { SignedIn } from "../signedIn";
-import { wide } from "../viewport";
+import { useUnfolded, wide } from "../viewport";
 import { ChatList } from "./ChatList";
 import { ShortcutSheet } from "./ShortcutSheet";
 import { onShortcut } from "./shortcuts";
@@ -25,11 +25,7 @@ export function ChatApp({ signedIn, slug, children }: Props) {
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
   }, [signedIn]);
-  useLayoutEffect(() => {
-    const { classList } = document.documentElement;
-    classList.toggle("unfolded", wide.value);
-    return () => classList.remove("unfolded");
-  }, [wide.value]);
+  useUnfolded();
   return (
     <div class="panes">
       {wide.value && <ChatList signedIn={signedIn} beside={{ slug, onHelp }} />}

@@ -1,4 +1,4 @@
-import { BookHeart, type LucideIcon, MessageCircle, Settings } from "lucide-preact";
+import { BookHeart, type LucideIcon, MessageCircle, NotebookPen, Settings } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { memoryPath } from "../../apps/memory/paths";
@@ -29,6 +29,7 @@ export function Dock({ signedIn }: { signedIn: SignedIn }) {
       <AppIcon name="memory" icon={BookHeart} open={openMemory}>
         <Badge count={toReview} says={text.toReview} />
       </AppIcon>
+      <AppIcon name="notes" icon={NotebookPen} open={() => go("/notes")} />
       <AppIcon name="settings" icon={Settings} open={() => go("/settings")} />
       {choosing && (
         <Sheet title={text.whoseMemory} onClose={() => setChoosing(false)}>
@@ -50,7 +51,7 @@ export function Dock({ signedIn }: { signedIn: SignedIn }) {
 }
 
 interface Props {
-  name: "chat" | "memory" | "settings";
+  name: "chat" | "memory" | "notes" | "settings";
   icon: LucideIcon;
   open: () => void;
   children?: ComponentChildren;

@@ -4,6 +4,7 @@ import type { Why } from "../../../api/types";
 import { t } from "../../../i18n";
 import { checkInText } from "../../../i18n/checkIns";
 import { formatNumber } from "../../../i18n/format";
+import { notesText } from "../../../i18n/notes";
 import { go, route } from "../../../shell/route";
 import { Notice } from "../../../ui/Notice";
 import { Row } from "../../../ui/Row";
@@ -13,6 +14,8 @@ import { useFresh } from "../../../ui/useFresh";
 import { messagePath } from "../../memory/paths";
 import { ThingLine } from "../../memory/ThingLine";
 import { MessageWords } from "../../memory/ThingWords";
+import { pagePath } from "../../notes/notes";
+import { PageWords } from "../../notes/PageWords";
 import type { Chat } from "../chat";
 import { Group } from "./Group";
 
@@ -52,7 +55,7 @@ function Reasons({ slug, why, onJump }: { slug: string; why: Why; onJump: (id: s
     ));
   const { occasion } = why;
   const more =
-    why.core.length + why.things.length + why.recalled.length + why.lore.length + why.gone > 0;
+    why.gone > 0 || [why.core, why.things, why.recalled, why.pages, why.lore].flat().length > 0;
   return (
     <div class="stack">
       {occasion && <Notice>{checkInText().why(occasion)}</Notice>}
@@ -66,6 +69,14 @@ function Reasons({ slug, why, onJump }: { slug: string; why: Why; onJump: (id: s
       {why.gone > 0 && <Notice>{text.gone(why.gone)}</Notice>}
       <Group title={text.recalledThings}>{lines(why.things)}</Group>
       <Group title={text.recalledMessages}>{remarks(why.recalled)}</Group>
+      <Group title={notesText().elsewhere.recalled}>
+        {why.pages.map((page) => (
+          <button key={page.id} type="button" class="row" onClick={() => go(pagePath(page.id))}>
+            <PageWords page={page} />
+            <ChevronRight size={18} />
+          </button>
+        ))}
+      </Group>
       <Group title={text.lore}>
         {why.lore.map((entry) => (
           <Row

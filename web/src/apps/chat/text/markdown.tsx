@@ -7,21 +7,24 @@ import { shield, unshield } from "./shield";
 import { Link, words } from "./words";
 import "./markdown.css";
 
+export function newParser() {
+  const parser = new MarkdownIt({ html: false, maxNesting: 20 }).use(cjkFriendly);
+  // `Link` judges every address.
+  parser.validateLink = () => true;
+  parser.normalizeLink = (address) => address;
+  parser.normalizeLinkText = (address) => address;
+  return parser;
+}
+
 // Fenced code has been set apart already. The rest that is left out, people type without meaning
 // it: indents, underlines, "&amp;" and "[1]: …".
-const parser = new MarkdownIt({ html: false, maxNesting: 20 })
-  .disable(["fence", "code", "lheading", "entity", "reference"])
-  .use(cjkFriendly);
-// `Link` judges every address.
-parser.validateLink = () => true;
-parser.normalizeLink = (address) => address;
-parser.normalizeLinkText = (address) => address;
+const parser = newParser().disable(["fence", "code", "lheading", "entity", "reference"]);
 
 const AS_THEY_ARE = new Set(["p", "ul", "li", "blockquote", "thead", "tbody", "tr"]);
 /** How emphasised words begin. Stars around anything else are decoration: *:･ﾟ✧* */
 const OPENS_WORDS = /^[\p{L}\p{N}\p{Ps}\p{Pi}\p{Sc}\p{Emoji_Presentation}"'…—]/u;
 
-interface Node {
+export interface Node {
   token: Token;
   inside: Node[];
 }
@@ -80,8 +83,15 @@ function element(node: Node, inside: ComponentChild[]): ComponentChild {
   }
 }
 
-function show(node: Node, linked: boolean): ComponentChild {
+/** Shows some nodes in a way of its own, and answers undefined for the rest. */
+type Special = (node: Node, inside: () => ComponentChild) => ComponentChild;
+
+function show(node: Node, linked: boolean, special?: Special): ComponentChild {
   const { token } = node;
+  const inside = () =>
+    node.inside.map((one) => show(one, linked || token.type === "link_open", special));
+  const own = special?.(node, inside);
+  if (own !== undefined) return own;
   switch (token.type) {
     case "text":
       return linked ? textOf(node) : words(textOf(node));
@@ -99,13 +109,14 @@ function show(node: Node, linked: boolean): ComponentChild {
     }
     case "link_open": {
       const address = attribute(token, "href");
-      return <Link to={address}>{textOf(node) ? showAll(node.inside, true) : address}</Link>;
+      return <Link to={address}>{textOf(node) ? inside() : address}</Link>;
     }
     default:
-      return element(node, showAll(node.inside, linked));
+      return element(node, inside());
   }
 }
 
-const showAll = (nodes: Node[], linked: boolean) => nodes.map((node) => show(node, linked));
+export const renderWith = (tokens: Token[], special?: Special) =>
+  tree(tokens).map((node) => show(node, false, special));
 
-export const render = (text: string) => showAll(tree(parser.parse(shield(text), {})), false);
+export const render = (text: string) => renderWith(parser.parse(shield(text), {}));

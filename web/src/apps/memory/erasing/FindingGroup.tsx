@@ -1,5 +1,6 @@
 import { memoryText } from "../../../i18n/memory";
 import { Tick } from "../../../ui/Tick";
+import { PageWords } from "../../notes/PageWords";
 import { ReminderWords } from "../../reminders/ReminderWords";
 import { Section } from "../MemoryScreen";
 import { MessageWords, ThingWords } from "../ThingWords";
@@ -23,6 +24,8 @@ export function FindingGroup(props: { title: string; findings: Finding[]; ticks:
             <Tick checked={ticks.has(finding)} onChange={(is) => ticks.set([finding], is)}>
               {"thing" in finding ? (
                 <ThingWords thing={finding.thing} />
+              ) : "page" in finding ? (
+                <PageWords {...finding} tag={finding.hidden ? text.hidden : undefined} />
               ) : "reminder" in finding ? (
                 <ReminderWords reminder={finding.reminder} />
               ) : (

@@ -36,14 +36,15 @@ export function Findings(props: { phrase: string; onErased: (more: boolean) => v
   if (!found) return <Pending problem={whole.problem} retry={whole.reload} />;
 
   const due = found.reminders.map((reminder) => ({ tie: "says" as const, reminder }));
-  const all = [...found.things, ...due, ...found.messages];
+  const all = [...found.things, ...due, ...found.pages, ...found.messages];
   if (all.length === 0 && whole.data && !whole.problem) {
     return <State picture={<SearchX size={32} />} title={text.none} text={text.noneText} />;
   }
   const things = found.things.filter(ticks.has).map(({ thing }) => thing);
   const messages = found.messages.filter(ticks.has).map(({ message }) => message.id);
   const reminders = due.filter(ticks.has).map(({ reminder }) => reminder.id);
-  const count = things.length + messages.length + reminders.length;
+  const pages = found.pages.filter(ticks.has).map(({ page }) => page);
+  const count = things.length + messages.length + reminders.length + pages.length;
   return (
     <>
       <LoadProblem live={whole} />
@@ -66,6 +67,7 @@ export function Findings(props: { phrase: string; onErased: (more: boolean) => v
         <EraseSelectionSheet
           title={text.title}
           selection={{ messages, reminders, things: things.map((thing) => thing.id) }}
+          pages={pages}
           offersHistory={things.some((thing) => thing.kind === "fact")}
           onErased={() => props.onErased(found.more)}
           onClose={() => setErasing(false)}

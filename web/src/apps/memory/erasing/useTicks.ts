@@ -3,10 +3,11 @@ import type { Reminder } from "../../../api/types";
 import type { Found } from "../types";
 
 export type Finding =
-  Found["things"][number] | Found["messages"][number] | { tie: "says"; reminder: Reminder };
+  Found["things" | "messages" | "pages"][number] | { tie: "says"; reminder: Reminder };
 export type Ticks = ReturnType<typeof useTicks>;
 
 export function keyOf(finding: Finding): string {
+  if ("page" in finding) return `page ${finding.page.id}`;
   if ("reminder" in finding) return `reminder ${finding.reminder.id}`;
   return "thing" in finding ? `thing ${finding.thing.id}` : `message ${finding.message.id}`;
 }
