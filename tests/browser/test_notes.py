@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import pytest
@@ -15,9 +16,14 @@ def notes(phone):
 
 
 def test_pages_are_written_linked_ticked_and_shared_on_a_phone(device, new_device, server, notes):
-    notes.new("Tea", f"# Kinds\n\n**乌龙。**很香 {HOSTILE} ![a](https://a.test/a.png)")
+    tea = f"# Kinds\n\n**乌龙。**很香 {HOSTILE} ![a](https://a.test/a.png)".encode()
     tab = PageTab(device.open().page)
-    tab.press("Notes")
+    for name in ("Notes", "Import notes"):
+        tab.press(name)
+    file = {"name": "Tea.md", "mimeType": "text/markdown", "buffer": tea}
+    tab.page.locator("input[type=file]").set_input_files(file)
+    tab.page.get_by_role("button", name=re.compile("^Import")).click()
+    tab.press("Open Notes")
     tab.press("New page")
     expect(tab.field("Title")).to_be_focused()
     tab.page.keyboard.type("Shopping\n")

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.device import DESKTOP
-from tests.browser.notes_app import SAVES, PageTab
+from tests.browser.notes_app import PageTab
 from tests.browser.settings_app import HOSTILE
 from tests.support.notebook import Notebook
 

@@ -22,12 +22,13 @@ export function Outcome(props: { signedIn: SignedIn; importing: Importing; resul
   const picture = companion ? <CompanionAvatar {...companion} size="large" /> : <Check size={32} />;
   const title = added > 0 || batch ? text.done : text.nothingNew;
   const told = added > 0 || batch ? text.outcome[kind](added, name) : text.known(0, skipped);
+  const chat = companion ? `/chat/${companion.slug}` : "/chats";
   return (
     <>
       <State picture={picture} title={title} text={told}>
         <div class="import-wide stack tight">
-          <Button primary onClick={() => replace(companion ? `/chat/${companion.slug}` : "/chats")}>
-            {t().common.toChat}
+          <Button primary onClick={() => replace(kind === "notes" ? "/notes" : chat)}>
+            {kind === "notes" ? text.toNotes : t().common.toChat}
           </Button>
           <Button onClick={() => importing.forget()}>{text.another}</Button>
           {batch && (
