@@ -51,11 +51,26 @@ def settle(
     """`left_lines` are time lines that have lost a fact."""
     stored = things.by_seq(db, sorted(with_dependants(db, seqs)))
     settled = _with_visibility(db, stored)
-    facts = (each for each in stored.values() if each.kind == "fact")
-    keys = [*left_lines, *(each.content.keys.line for each in facts)]
-    for line in lines.read(db, companion, keys).values():
+    for line in lines.read(db, companion, [*left_lines, *_lines_of(stored)]).values():
         stored |= {each.seq: each for each in line}
         settled |= _laid_out([settled.get(each.seq, each) for each in line], db.now)
+    _save(db, companion, stored, settled)
+
+
+def settle_but_for_lines(db: Db, companion: Companion, seqs: Collection[int]) -> list[str]:
+    """For many new things in a row. Answers the time lines to `settle` once all are there."""
+    stored = things.by_seq(db, sorted(seqs))
+    _save(db, companion, stored, _with_visibility(db, stored))
+    return _lines_of(stored)
+
+
+def _lines_of(some: dict[int, Thing]) -> list[str]:
+    return [each.content.keys.line for each in some.values() if each.kind == "fact"]
+
+
+def _save(
+    db: Db, companion: Companion, stored: dict[int, Thing], settled: dict[int, Thing]
+) -> None:
     changed = [
         {"thing": seq} | {name: getattr(each, name) for name in _SETTLED}
         for seq, each in settled.items()

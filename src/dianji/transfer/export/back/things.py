@@ -28,10 +28,20 @@ _EXPIRE = update(rows).where(rows.c.seq == bindparam("thing"), rows.c.expired_at
 def store(stage: Stage) -> None:
     new = (t for t in stage.records("things.jsonl", Thing) if t.id in stage.arrival.new_things)
     expired: list[tuple[int, datetime]] = []
+    seqs, lines = list[int](), set[str]()
     for share in in_shares(new, AT_ONCE, Thing.size):
         with stage.batch.writing() as db:
             added = _add_all(db, stage, share)
+            lines.update(settling.settle_but_for_lines(db, stage.unseen, added))
+        seqs += added
         expired += [(seq, each.expired_at) for seq, each in added.items() if each.expired_at]
+    # Each time line once: laid out anew for each share, a long one would take quadratic time.
+    for keys in in_shares(sorted(lines), AT_ONCE):
+        with stage.batch.writing() as db:
+            settling.settle(db, stage.unseen, (), left_lines=keys)
+    for found in in_shares(() if stage.joins else seqs, AT_ONCE):
+        with stage.batch.writing() as db:
+            indexing.add(db, stage.unseen, *things.by_seq(db, found).values())
     # Last, since a fact is not seen to have ended until the one that ended it is there.
     for times in in_shares(expired):
         with stage.batch.writing() as db:
@@ -52,9 +62,6 @@ def _add_all(db: Db, stage: Stage, share: Sequence[Thing]) -> dict[int, Thing]:
         if is_whole and each.id not in known:
             known[each.id] = seq = _add(db, stage.unseen, each, said, known)
             added[seq] = each
-    settling.settle(db, stage.unseen, added)
-    if not stage.joins:
-        indexing.add(db, stage.unseen, *things.by_seq(db, list(added)).values())
     return added
 
 
