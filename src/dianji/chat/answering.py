@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from sqlalchemy import ColumnElement, and_, bindparam, func, select, update
 
-from dianji.chat.hiding import ABOVE_FLOOR
+from dianji.chat.hiding import RECENT_FLOOR
 from dianji.chat.messages import (
     IN_PROMPTS,
     NEWEST_FIRST,
@@ -29,7 +29,7 @@ LONGEST_BURST = 30
 _AWAITING = selecting().where(OWN, AWAITS, IN_PROMPTS).order_by(*NEWEST_FIRST).limit(LONGEST_BURST)
 _LATEST = (
     select(*messages.c["seq", "role", "reply_id", "awaits_reply", "batch"])
-    .where(OWN, IN_PROMPTS, ABOVE_FLOOR, messages.c.at <= bindparam("until"))
+    .where(OWN, IN_PROMPTS, messages.c.at.between(RECENT_FLOOR, bindparam("until")))
     .order_by(*NEWEST_FIRST)
     .limit(LONGEST_BURST)
 )

@@ -44,6 +44,22 @@ FLOOR = (
 )
 ABOVE_FLOOR = messages.c.at >= FLOOR
 
+# For those who want only a chat's recent end: while a batch is hidden, they look no further back
+# than this many rows. What lies behind so much of an import is about to be the distant past.
+ROWS_IN_REACH = 3000
+_rows = messages.alias("reach")
+_HAS_HIDDEN = select(hidden_batches.c.companion_id).filter_by(companion_id=_COMPANION).limit(1)
+_REACH = (
+    select(_rows.c.at)
+    .where(_rows.c.companion_id == _HAS_HIDDEN.scalar_subquery())
+    .where(_rows.c.at >= FLOOR, _rows.c.at <= bindparam("until"))
+    .order_by(_rows.c.at.desc())
+    .offset(ROWS_IN_REACH)
+    .limit(1)
+    .scalar_subquery()
+)
+RECENT_FLOOR = func.coalesce(_REACH, FLOOR, type_=Moment)
+
 
 def _known(ids: TableValuedAlias) -> Select[*tuple[Any, ...]]:
     """Whether each is shown, or null. As a join, PostgreSQL would read all of a growing chat."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Integer, Select, bindparam, select, type_coerce
 
-from dianji.chat.hiding import ABOVE_FLOOR, FLOOR, SHOWN
+from dianji.chat.hiding import ABOVE_FLOOR, RECENT_FLOOR, SHOWN
 from dianji.chat.messages import (
     GIVEN,
     IN_PROMPTS,
@@ -33,7 +33,7 @@ from dianji.recall.terms import fold, may_hold
 
 SEARCHED_AT_ONCE = 2000
 
-_FLOOR = select(FLOOR)
+_FLOOR = select(RECENT_FLOOR)
 _RECENT = (
     selecting(first_bytes(bindparam("bytes", type_=Integer)))
     .where(
@@ -144,8 +144,8 @@ def recent(
     most_bytes: int,
 ) -> list[Message]:
     """The last messages from `start` on but for those `apart`, oldest first, long ones cut."""
-    start = max(start, Position(db.execute(_FLOOR, {"companion": companion_id}).scalar_one(), 0))
-    span = {"companion": companion_id, **start._asdict(), "until": latest_time(db, companion_id)}
+    end = {"companion": companion_id, "until": latest_time(db, companion_id)}
+    span = end | max(start, Position(db.execute(_FLOOR, end).scalar_one(), 0))._asdict()
     rows = db.execute(
         _RECENT, span | {"apart": [each.seq for each in apart], "limit": limit, "bytes": most_bytes}
     ).all()
