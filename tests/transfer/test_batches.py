@@ -8,6 +8,8 @@ import pytest
 from sqlalchemy import func, select
 
 from dianji.accounts import salt
+from dianji.chat import hiding, history
+from dianji.chat.messages import Position
 from dianji.chat.tables import messages, tombstones
 from dianji.index import staging
 from dianji.index.tables import entries, pending
@@ -23,7 +25,7 @@ from tests.support.imports import (
     slugs,
     whatsapp,
 )
-from tests.support.phone import Phone, eventually, lines
+from tests.support.phone import Phone, eventually, json_lines, lines
 
 HERE = {"me": "Sam", "companion": "default"}
 MINUTE = timedelta(minutes=1)
@@ -213,3 +215,52 @@ def test_a_server_killed_halfway_leaves_nothing_and_takes_the_file_again(install
         chat = chat_of(phone, result)
         assert chat.recall("第11111句")[0]["text"] == "zq-marker 11111 第11111句"
         assert chat.get("/index")["messages"] == 12_000
+
+
+def test_two_chats_with_the_same_words_in_one_minute_stay_two(phone):
+    lena = ["Sam: off to bed", "Sam: good night", "Lena: good night", "Lena: sleep well"]
+    tom = ["Tom: still up?", "Sam: good night", "Tom: good night", "Tom: see you"]
+    first = bring(phone, whatsapp(lena), **HERE)
+
+    def added(said):
+        dry, real = (bring(phone, whatsapp(said), **HERE, dry_run=flag) for flag in (True, False))
+        assert dry["added"] == real["added"]
+        return real["added"]
+
+    assert (added(tom), added(tom), added(lena)) == (4, 0, 0)
+    toms_night = [each for each in phone.messages() if each["text"] == "good night"][-1]
+    phone.delete(f"/messages/{toms_night['id']}", erase=True).raise_for_status()
+    assert added([each.replace("Tom", "Thomas") for each in [*tom, "Tom: morning"]]) == 1
+
+    phone.http.delete(f"/api/imports/{first['batch']}").raise_for_status()
+    assert added(tom) == 0
+    assert phone.texts == ["still up?", "good night", "see you", "morning"]
+
+
+def test_a_reply_does_not_read_through_a_large_hidden_batch(server, phone, model, held_up):
+    phone.archive(lines(["long before"], start=START - 9 * MINUTE))
+    phone.chat("just now")
+
+    with held_up(lambda: bring(phone, long_chat(hiding.ROWS_IN_REACH + 1), **HERE)):
+        assert phone.chat("and now?")["state"] == "done"
+        assert "just now" in model.requests[-1].text
+        with server.database.read() as db:
+            start = Position(START - 99 * MINUTE, 0)
+            recent = history.recent(db, 1, start, [], limit=9, most_bytes=99)
+        assert recent[0].text == "just now"
+        assert phone.texts[0] == "long before"
+
+
+def test_a_cards_greeting_makes_way_for_its_sillytavern_chat(phone):
+    def chat(*texts):
+        turns = [{"name": "Wren", "send_date": "2024-05-01T10:00:00Z", "mes": t} for t in texts]
+        return json_lines(turns).encode()
+
+    card = b'{"name": "Wren", "description": "A baker.", "first_mes": "Bread?"}'
+    wren = chat_of(phone, bring(phone, card))
+    bring(phone, chat("Bread?", "It is warm."), dry_run=True)
+    assert wren.texts == ["Bread?"]
+
+    bring(phone, chat("Bread?", "It is warm."))
+
+    assert wren.texts == ["Bread?", "It is warm."]

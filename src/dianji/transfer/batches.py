@@ -52,7 +52,8 @@ class Batch:
         self._order = order
         self._pace = Pace(order.database)
         self._parts: dict[int, _Part] = {}
-        # Called last in the transaction that makes the batch whole.
+        # Called first and last in the transaction that makes the batch whole.
+        self.before_showing: Callable[[Db], None] = lambda db: None
         self.at_last: Callable[[Db], None] = lambda db: None
 
     @property
@@ -160,6 +161,7 @@ class Batch:
                 )
             order.progress("indexing", 1)  # the last moment at which it can be cancelled
             with self.writing() as db:
+                self.before_showing(db)
                 for part in self._parts.values():
                     self._show_part(db, part)
                 hiding.show(db, self.id)

@@ -22,6 +22,12 @@ def replaceable(db: Db, companion: Companion) -> list[Message] | None:
     return said if is_untouched and len(said) < 2 else None
 
 
+def withdraw(db: Db, companion: Companion) -> None:
+    """For a past that opens with a greeting of its own. Only an untouched one goes."""
+    if old := replaceable(db, companion):
+        erasing.erase_share(db, companion, Picked([each.seq for each in old]))
+
+
 def check_number(number: int, count: int) -> None:
     if number > count:
         raise Invalid("invalid", f"greeting: there is no number {number}, only {count} in all")

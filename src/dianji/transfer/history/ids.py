@@ -36,7 +36,7 @@ class Ids:
         self._seen.close()
 
     def of_conversation(self, key: str) -> str | None:
-        return _hashed(self._salts[0], f"{self._app}\n{key}")[:16] if key else None
+        return hashed(self._salts[0], f"{self._app}\n{key}")[:16] if key else None
 
     def of(self, lines: Sequence[tuple[str, Line]]) -> list[list[str] | None]:
         """For each line, after its conversation's key: an id under each of the salts. None for a
@@ -53,7 +53,7 @@ class Ids:
             elif line.id is None:
                 # Hashed again, or a tombstone would show that the erased words are still here.
                 both = zip(ids, self._salts, strict=True)
-                found.append([id[:2] + _hashed(salt, f"{id} {before}") for id, salt in both])
+                found.append([derived(id, salt, str(before)) for id, salt in both])
             else:
                 found.append(None)
         noted = "INSERT OR REPLACE INTO seen SELECT key, value FROM json_each(?)"
@@ -72,11 +72,13 @@ class Ids:
         # Neighbours share their ids' first byte. Wholly random ids would have the database rewrite
         # a page of its index for each message, and one byte is too little to give a day away.
         if group != self._group or not self._prefixes:
-            self._group, self._prefixes = group, [_hashed(s, group)[:2] for s in self._salts]
-        return [
-            p + _hashed(salt, said) for p, salt in zip(self._prefixes, self._salts, strict=True)
-        ]
+            self._group, self._prefixes = group, [hashed(s, group)[:2] for s in self._salts]
+        return [p + hashed(salt, said) for p, salt in zip(self._prefixes, self._salts, strict=True)]
 
 
-def _hashed(salt: bytes, text: str) -> str:
+def hashed(salt: bytes, text: str) -> str:
     return blake2s(salt + text.encode()).hexdigest()[:22]
+
+
+def derived(id: str, salt: bytes, difference: str) -> str:
+    return id[:2] + hashed(salt, f"{id} {difference}")

@@ -1,10 +1,13 @@
 """The importer of chats."""
 
+from functools import partial
+
 from dianji.accounts import salt
 from dianji.companions.schemas import NewCompanion
 from dianji.core.clock import from_microseconds
 from dianji.transfer import batches
-from dianji.transfer.chats import formats
+from dianji.transfer.cards import greeting
+from dianji.transfer.chats import formats, sillytavern
 from dianji.transfer.chats.formats import ChatFormat
 from dianji.transfer.files.errors import BadFile
 from dianji.transfer.files.upload import Upload
@@ -75,6 +78,8 @@ class ChatImporter:
             new = NewCompanion(slug=where.slug, name=where.name)
             companion = where.companion or batch.new_companion(new)
             added = storing.add(spool, order, chosen, batch, companion)
+            if added and self._format.layout is sillytavern.LAYOUT:
+                batch.before_showing = partial(greeting.withdraw, companion=companion)
         return self._result(chosen, where, added, None if batch.is_empty else batch.id)
 
     def _read(self, order: Order) -> Spool:

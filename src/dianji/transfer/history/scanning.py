@@ -101,6 +101,7 @@ class _Pass:
                 continue
             speaker, at = self._speaker(line), to_microseconds(line.at)
             thread.said[speaker] += 1
+            thread.is_by_content |= line.id is None and not self._format.layout.keeps_ids
             thread.first_at, thread.last_at = min(thread.first_at, at), max(thread.last_at, at)
             if len(thread.first_lines) < FIRST_LINES:
                 thread.first_lines.append((speaker, at, line.text[:SAMPLE_CHARACTERS]))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from dianji.chat import hiding
 from dianji.companions.companions import Companion
 from dianji.transfer.batches import Batch
 from dianji.transfer.history.choosing import Choosing
+from dianji.transfer.history.coincidences import Coincidences, known_ids
 from dianji.transfer.history.spool import Spool
 from dianji.transfer.history.survey import Spooled
 from dianji.transfer.importer import Order
@@ -22,11 +22,11 @@ def count_new(spool: Spool, order: Order, chosen: Choosing, companion: Companion
     total = chosen.said.total()
     if companion is None:
         return total
-    new, done, pace = 0, 0, Pace(order.database)
+    sieve, new, done = _Sieve(spool, order, chosen, companion), 0, 0
     for share in shares(spool, chosen):
         order.progress("comparing", done / max(total, 1))
         done += len(share)
-        new += len(_unknown(order, pace, companion, share))
+        new += len(sieve.unknown(share))
     return new
 
 
@@ -37,21 +37,28 @@ def add(spool: Spool, order: Order, chosen: Choosing, batch: Batch, companion: C
 def _incoming(
     spool: Spool, order: Order, chosen: Choosing, companion: Companion
 ) -> Iterator[Incoming]:
-    roles = list(map(chosen.role_of, range(len(chosen.survey.speakers))))
-    more = [{"conversation": each.id} for each in chosen.survey.threads]
-    pace = Pace(order.database)
+    sieve, survey = _Sieve(spool, order, chosen, companion), chosen.survey
+    roles = list(map(chosen.role_of, range(len(survey.speakers))))
+    more = [{"conversation": sieve.alike.conversation(n)} for n in range(len(survey.threads))]
     for share in shares(spool, chosen):
         # The batch looks for each message's own id, but knows of no other.
-        has_aliases = any(len(each.ids) > 1 for each in share[:1])
-        for thread, speaker, at, text, ids in (
-            _unknown(order, pace, companion, share) if has_aliases else share
-        ):
+        has_aliases = sieve.may_coincide or any(len(each.ids) > 1 for each in share)
+        for thread, speaker, at, text, ids in sieve.unknown(share) if has_aliases else share:
             yield Incoming(ids[0], roles[speaker], at, text, more[thread])
 
 
-def _unknown(order: Order, pace: Pace, companion: Companion, share: list[Spooled]) -> list[Spooled]:
-    ids = [id for each in share for id in each.ids]
-    with order.database.read() as db:
-        pace.give_way(db)
-        known = hiding.known_ids(db, companion.id, ids, hidden_too=False)
-    return [each for each in share if known.isdisjoint(each.ids)]
+class _Sieve:
+    def __init__(self, spool: Spool, order: Order, chosen: Choosing, companion: Companion) -> None:
+        self._database, self._companion = order.database, companion
+        self._pace = Pace(order.database)
+        self.alike = Coincidences(chosen.survey, spool.terms.salts)
+        self.alike.study(order, companion, shares(spool, chosen))
+        self.may_coincide = self.alike.are_possible
+
+    def unknown(self, share: list[Spooled]) -> list[Spooled]:
+        with self._database.read() as db:
+            self._pace.give_way(db)
+            if self.may_coincide:
+                share = self.alike.told_apart(db, self._companion, share)
+            known = known_ids(db, self._companion, share)
+        return [each for each in share if known.isdisjoint(each.ids)]

@@ -38,6 +38,7 @@ class Thread:
     first_at: int = 2**62
     last_at: int = -(2**62)
     said: Counter[int] = field(default_factory=Counter)  # by speaker
+    is_by_content: bool = False  # some of its lines have no id of their own
     media: int = 0
     repeated: int = 0  # lines whose id an earlier one had
     first_lines: list[tuple[int, int, str]] = field(default_factory=list)  # speaker, time, text
