@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass
+from datetime import UTC
 from zoneinfo import ZoneInfo
 
 from dianji.transfer.chats import formats
@@ -29,7 +30,7 @@ class Read:
     @property
     def times(self):
         """In UTC."""
-        return [f"{line.at:%Y-%m-%d %H:%M:%S}" for line in self.lines]
+        return [f"{line.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}" for line in self.lines]
 
     @property
     def warnings(self):

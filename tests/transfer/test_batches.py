@@ -227,6 +227,7 @@ def test_two_chats_with_the_same_words_in_one_minute_stay_two(phone):
         assert dry["added"] == real["added"]
         return real["added"]
 
+    assert bring(phone, whatsapp(tom), me="Sam", dry_run=True)["companion"] == "tom"
     assert (added(tom), added(tom), added(lena)) == (4, 0, 0)
     toms_night = [each for each in phone.messages() if each["text"] == "good night"][-1]
     phone.delete(f"/messages/{toms_night['id']}", erase=True).raise_for_status()
@@ -264,3 +265,33 @@ def test_a_cards_greeting_makes_way_for_its_sillytavern_chat(phone):
     bring(phone, chat("Bread?", "It is warm."))
 
     assert wren.texts == ["Bread?", "It is warm."]
+
+
+def sillytavern(send_date):
+    return json_lines({"name": "Wren", "send_date": send_date, "mes": t} for t in "ab").encode()
+
+
+def wechat(column, time):
+    return f"Type,IsSender,StrContent,{column}\n1,1,a,{time}\n1,0,b,{time}\n".encode()
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_another_time_zone_doubles_nothing_and_brings_nothing_back(phone):
+    def move_to(zone):
+        phone.http.patch("/api/account", json={"time_zone": zone}).raise_for_status()
+
+    by_clock = [sillytavern("March 10, 2024 2:30am"), wechat("StrTime", "2024-03-10 02:30:00")]
+    absolute = [sillytavern("2024-03-09T18:30:00Z"), wechat("CreateTime", 1710009000)]
+    for number, (one, other) in enumerate(
+        zip(by_clock + absolute, absolute + by_clock, strict=True)
+    ):
+        chat = phone.new_companion(slug := f"chat{number}")
+        move_to("Asia/Shanghai")
+        assert bring(phone, one, companion=slug)["added"] == 2
+        chat.delete(f"/messages/{chat.messages()[0]['id']}", erase=True).raise_for_status()
+        assert bring(phone, other, companion=slug)["added"] == 0
+
+        move_to("America/New_York")  # where the clocks skipped that half hour
+
+        assert bring(phone, one, companion=slug)["added"] == 0
+        assert chat.texts == ["b"]

@@ -3,7 +3,6 @@
 import json
 import random
 from collections import Counter
-from datetime import UTC
 
 import pytest
 
@@ -45,7 +44,7 @@ def outcome(content):
         assert problem.status in (413, 422) and problem.detail.encode()
         return "refused"
     for line in found.lines:
-        assert line.at.tzinfo is UTC and 1899 <= line.at.year <= 3000
+        assert line.at.utcoffset() is not None and 1899 <= line.at.year <= 3000
         assert (line.name + line.speaker + line.text + (line.id or "") + "ok").encode()
         assert "\0" not in line.text or found.format == "dianji"
     return "read"

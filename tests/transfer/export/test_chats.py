@@ -65,6 +65,14 @@ def test_our_own_importer_reads_the_sillytavern_file_back(phone):
     assert turns(Phone(phone.http, "copy")) == turns(phone)
 
 
+def test_a_sillytavern_file_doubles_nothing_in_its_own_chat_and_brings_nothing_back(phone):
+    phone.archive(lines(["kept", "erased"]))
+    content = chat(phone, "sillytavern").content
+    phone.delete("/messages/m1", erase=True)
+
+    assert bring(phone, content, companion="default")["added"] == 0
+
+
 def test_a_ticket_tells_a_whole_download_from_one_that_was_cut_off(server, phone, monkeypatch):
     def state(ticket, asker=phone):
         return asker.http.get(f"/api/export/deliveries/{ticket}").json()

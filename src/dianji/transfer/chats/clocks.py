@@ -1,10 +1,15 @@
-"""From the times that files give to moments in UTC. What is no time gives None."""
+"""From the times that files give to moments. What is no time gives None.
 
-from datetime import UTC, date, datetime, timedelta, tzinfo
+A moment is in UTC if the file gives it so. One that is read off a wall clock keeps that clock's
+digits, which are the same in whichever zone the file is read.
+"""
+
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 
 from dianji.core.words import SITTING_GAP
 from dianji.transfer.chats.values import string
 
+ON_THE_CLOCK = "wall clock"  # the name of such a moment's zone
 YEARS = range(1900, 3000)
 _SECONDS = [timedelta(seconds=count) for count in range(3600)]
 
@@ -23,23 +28,23 @@ class WallClock:
             return None
         if (day, hour) != self._hour:
             self._hour = (day, hour)
-            first, last = self._utc(day, hour, 0, 0, 0), self._utc(day, hour, 59, 59, 1)
+            first, last = self._moment(day, hour, 0, 0, 0), self._moment(day, hour, 59, 59, 1)
             self._start = first if last - first == _SECONDS[-1] else None
         if self._start:
             at = self._start + _SECONDS[minute * 60 + second]
         else:
             # In autumn an hour comes twice. It is the second time once the clock has gone back.
-            at = self._utc(day, hour, minute, second, 0)
+            at = self._moment(day, hour, minute, second, 0)
             if at < self._last:
-                at = max(at, self._utc(day, hour, minute, second, 1))
+                at = max(at, self._moment(day, hour, minute, second, 1))
         self._last = at
         return at
 
-    def _utc(self, day: date, hour: int, minute: int, second: int, fold: int) -> datetime:
+    def _moment(self, day: date, hour: int, minute: int, second: int, fold: int) -> datetime:
         local = datetime(
             day.year, day.month, day.day, hour, minute, second, 0, self._zone, fold=fold
         )
-        return local.astimezone(UTC)
+        return local.replace(tzinfo=timezone(local.utcoffset() or timedelta(), ON_THE_CLOCK))
 
 
 class Turns:

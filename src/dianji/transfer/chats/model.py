@@ -18,10 +18,11 @@ class Line(NamedTuple):
     speaker: str
     name: str
     is_user: bool | None
-    at: datetime  # in UTC
+    at: datetime  # see clocks.py
     text: str
     # The app's own, unique in the conversation. Given only where every export has the same one.
     id: str | None = None
+    was: str = ""  # its message id, if the file was written by Dianji
 
     @property
     def media_only(self) -> bool:

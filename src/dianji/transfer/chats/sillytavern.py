@@ -62,7 +62,7 @@ def _lines(file: File, reading: Reading) -> Iterator[Line]:
         elif text or any(map(extra.get, _MEDIA)):
             is_user = bool(flag(turn.get("is_user")))
             name = name or ("user" if is_user else "assistant")
-            yield Line(name, name, is_user, at, text)
+            yield Line(name, name, is_user, at, text, was=words(extra.get("dianji_id"))[:64])
 
 
 def _time(written: object, stamps: Stamps) -> datetime | None:

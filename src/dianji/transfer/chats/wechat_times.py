@@ -1,7 +1,7 @@
 """A WeChat row's time. It may have two, and a spreadsheet may have rounded the better one."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from dianji.transfer.chats.clocks import from_epoch
 from dianji.transfer.chats.stamps import Stamps
@@ -41,4 +41,4 @@ def _mended(epoch: re.Match[str], written: str, stamps: Stamps) -> datetime | No
         return local
     if local is None or digits_lost <= 0:
         return rough
-    return local + round((rough - local) / _ZONE_STEP) * _ZONE_STEP
+    return local.astimezone(UTC) + round((rough - local) / _ZONE_STEP) * _ZONE_STEP

@@ -96,7 +96,7 @@ def _sillytavern(companion: Companion, shares: Iterable[list[Said]]) -> Iterator
                 "is_system": message.kept_out,  # its word for a turn that no model is sent
                 "send_date": _stamp(message.at),
                 "mes": message.told,
-                "extra": {},
+                "extra": {"dianji_id": message.id},  # so that it is known again here
             }
             for message, _ in share
         )

@@ -121,6 +121,18 @@ class Coincidences:
         return db.execute(found, {"companion": companion.id}).first() is not None
 
 
+def held(db: Db, companion: Companion, survey: Survey, lines: Sequence[Spooled]) -> int:
+    """How many of the lines it has, but for those that it has by chance."""
+    known, overlaps = known_ids(db, companion, lines), defaultdict[int, _Overlap](_Overlap)
+    for each in lines:
+        overlaps[each.conversation].note(is_known=not known.isdisjoint(each.ids))
+    return sum(
+        overlap.known
+        for place, overlap in overlaps.items()
+        if not (survey.threads[place].is_by_content and overlap.is_by_chance)
+    )
+
+
 def known_ids(db: Db, companion: Companion, lines: Iterable[Spooled]) -> set[str]:
     ids = [id for each in lines for id in each.ids]
     return hiding.known_ids(db, companion.id, ids, hidden_too=False)

@@ -11,7 +11,7 @@ from dianji.transfer.chats import formats, sillytavern
 from dianji.transfer.chats.formats import ChatFormat
 from dianji.transfer.files.errors import BadFile
 from dianji.transfer.files.upload import Upload
-from dianji.transfer.history import storing, target
+from dianji.transfer.history import coincidences, storing, target
 from dianji.transfer.history.choosing import Choosing
 from dianji.transfer.history.scanning import Terms, Undated
 from dianji.transfer.history.spool import Spool
@@ -111,8 +111,8 @@ class ChatImporter:
     def _target(self, spool: Spool, order: Order, chosen: Choosing) -> Target:
         first: list[Spooled] = next(filter(None, storing.shares(spool, chosen)), [])
         with order.database.read() as db:
-            ids = [id for each in first for id in each.ids]
-            return target.choose(db, order, self._name(chosen), ids)
+            holds = partial(coincidences.held, db, survey=chosen.survey, lines=first)
+            return target.choose(db, order, self._name(chosen), holds)
 
     def _result(
         self, chosen: Choosing, where: Target, added: int, batch: str | None = None

@@ -105,7 +105,7 @@ class _Pass:
             thread.first_at, thread.last_at = min(thread.first_at, at), max(thread.last_at, at)
             if len(thread.first_lines) < FIRST_LINES:
                 thread.first_lines.append((speaker, at, line.text[:SAMPLE_CHARACTERS]))
-            rows.append((number, speaker, at, line.text, ids))
+            rows.append((number, speaker, at, line.text, [*ids, line.was] if line.was else ids))
         return Share(self._format.upload.fraction, marshal.dumps(rows))
 
     def _speaker(self, line: Line) -> int:

@@ -1,9 +1,8 @@
 """Which companion a chat goes to."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
-from dianji.chat import hiding
 from dianji.companions import companions, default
 from dianji.companions.companions import Companion
 from dianji.core.database import Db
@@ -20,8 +19,8 @@ class Target(NamedTuple):
     companion: Companion | None = None  # None if it is yet to be made
 
 
-def choose(db: Db, order: Order, name: str | None, ids: Collection[str]) -> Target:
-    """`name` is the other speaker's, and `ids` are of some of the messages. Unless the user has
+def choose(db: Db, order: Order, name: str | None, holds: Callable[[Companion], int]) -> Target:
+    """`name` is the other speaker's, and `holds` counts some of the messages. Unless the user has
     said where, a chat goes where it went before, else to its namesake, else to a new companion."""
     account_id, slug = order.account.id, order.answers.companion
     everyone = companions.of_account(db, account_id, trashed_too=True)
@@ -37,7 +36,7 @@ def choose(db: Db, order: Order, name: str | None, ids: Collection[str]) -> Targ
     elif not name:
         found = next((each for each in own if each.slug == default.SLUG), None)
     else:
-        held = {c.id: len(hiding.known_ids(db, c.id, ids, hidden_too=False)) for c in own}
+        held = {c.id: holds(c) for c in own}
         fitting = [each for each in own if held[each.id] or fold(each.name) == fold(name)]
         found = max(fitting, key=lambda each: held[each.id], default=None)
     if found:
