@@ -1,14 +1,17 @@
 """The importer of chats."""
 
+from functools import partial
+
 from dianji.accounts import salt
 from dianji.companions.schemas import NewCompanion
 from dianji.core.clock import from_microseconds
 from dianji.transfer import batches
-from dianji.transfer.chats import formats
+from dianji.transfer.cards import greeting
+from dianji.transfer.chats import formats, sillytavern
 from dianji.transfer.chats.formats import ChatFormat
 from dianji.transfer.files.errors import BadFile
 from dianji.transfer.files.upload import Upload
-from dianji.transfer.history import storing, target
+from dianji.transfer.history import coincidences, storing, target
 from dianji.transfer.history.choosing import Choosing
 from dianji.transfer.history.scanning import Terms, Undated
 from dianji.transfer.history.spool import Spool
@@ -75,6 +78,8 @@ class ChatImporter:
             new = NewCompanion(slug=where.slug, name=where.name)
             companion = where.companion or batch.new_companion(new)
             added = storing.add(spool, order, chosen, batch, companion)
+            if added and self._format.layout is sillytavern.LAYOUT:
+                batch.before_showing = partial(greeting.withdraw, companion=companion)
         return self._result(chosen, where, added, None if batch.is_empty else batch.id)
 
     def _read(self, order: Order) -> Spool:
@@ -106,8 +111,8 @@ class ChatImporter:
     def _target(self, spool: Spool, order: Order, chosen: Choosing) -> Target:
         first: list[Spooled] = next(filter(None, storing.shares(spool, chosen)), [])
         with order.database.read() as db:
-            ids = [id for each in first for id in each.ids]
-            return target.choose(db, order, self._name(chosen), ids)
+            holds = partial(coincidences.held, db, survey=chosen.survey, lines=first)
+            return target.choose(db, order, self._name(chosen), holds)
 
     def _result(
         self, chosen: Choosing, where: Target, added: int, batch: str | None = None
