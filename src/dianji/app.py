@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -151,14 +151,16 @@ def build_app(
     lan: Lan,
     *,
     guard: Guard | None = None,
-    works: bool = True,
+    only_jobs: Collection[str] | None = None,
+    only_threads: Collection[str] | None = None,
 ) -> App:
-    """With `works` off it only answers requests: it runs no job and starts no download."""
+    """A command names its kinds of jobs, and its threads. With no kind, it starts no download."""
+    works = only_jobs is None or bool(only_jobs)
     guard = guard or Guard()
     vault = Vault(settings.data)
     callers = Callers(database)
     feed = Feed(database, news.DESCRIBERS | note_views.DESCRIBERS | run_views.DESCRIBERS)
-    worker = Worker(database)
+    worker = Worker(database, only_jobs)
 
     store = ModelStore(settings.cache or default_cache())
     downloads = Downloads(store, vault, settings)
@@ -198,7 +200,7 @@ def build_app(
     worker.handle(deliveries.JOB, partial(deliveries.send, courier))
     launcher = Launcher(settings, choices)
     pool = Pool(settings, database, launcher)
-    worker.handle(queue.JOB, Runner(database, launcher, pool).run)
+    worker.handle(queue.JOB, Runner(database, launcher, pool, only_threads).run)
     executor = Executor(database, recaller)
     worker.handle(audit.JOB, audit.prune)
 

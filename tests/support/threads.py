@@ -33,11 +33,14 @@ class FakeAgents:
 
     def token_statuses(self, number):
         """What the token of that process gets from our tools, and from our relay."""
+        return tuple(answer.status_code for answer in self.token_answers(number))
+
+    def token_answers(self, number):
         url, token = self.noted("url")[number], self.noted("token")[number]
         headers = {"Authorization": token, "Accept": "application/json, text/event-stream"}
         with httpx2.Client(headers=headers, trust_env=False, verify=False) as http:
             listed = http.post(url, json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
-            return listed.status_code, http.get(url.replace("/mcp/", "/v1/models")).status_code
+            return listed, http.get(url.replace("/mcp/", "/v1/models"))
 
 
 def _is_alive(pid):

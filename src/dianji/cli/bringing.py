@@ -20,7 +20,7 @@ _UNITS = {"chat": "messages", "lorebook": "lore entries", "notes": "pages"}
 
 def import_file(path: Path, answers: dict[str, Any], *, dry_run: bool, as_json: bool) -> None:
     given = {name: value for name, value in answers.items() if value not in (None, [])}
-    with _opened(path) as file, connect(works=False) as api:
+    with _opened(path) as file, connect() as api:
         if sys.stdin.isatty() and sys.stderr.isatty():
             result = _with_questions(api, file, given, dry_run=dry_run)
         else:
@@ -38,7 +38,7 @@ def import_file(path: Path, answers: dict[str, Any], *, dry_run: bool, as_json: 
 
 
 def past(undo: str | None, *, yes: bool, as_json: bool) -> None:
-    with connect(works=False) as api:
+    with connect() as api:
         if undo:
             confirm("Remove its messages, and what memory has learnt from them?", yes=yes)
             api.delete(f"/api/imports/{segment(undo)}")

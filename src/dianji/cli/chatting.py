@@ -11,11 +11,13 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from dianji.cli.client import Api, companion_path, connect
 from dianji.cli.terminal import printable, tell
+from dianji.cli.work import Work
 from dianji.core.errors import Problem
 
 
 def chat(slug: str, text: str | None) -> None:
-    with connect(works=True) as api:
+    # One reply is too brief for a reflection, whose model call would be paid for and dropped.
+    with connect(Work(("replying", "reflecting") if text is None else ("replying",))) as api:
         name = printable(api.get(companion_path(slug))["name"])
         if api.get("/api/model")["source"] == "built_in":
             _fetch_built_in(api)

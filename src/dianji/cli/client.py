@@ -9,6 +9,7 @@ import httpx2
 
 from dianji.cli import importing, running
 from dianji.cli.terminal import printable
+from dianji.cli.work import Work
 from dianji.core.errors import Problem, Unavailable
 from dianji.core.settings import load_settings
 
@@ -66,8 +67,8 @@ class Api:
 
 
 @contextmanager
-def connect(*, works: bool) -> Iterator[Api]:
-    """To the running server, or else to the app run here; `works` says whether that runs jobs."""
+def connect(work: Work | None = None) -> Iterator[Api]:
+    """To the running server, or else to the app run here, which runs only the jobs of `work`."""
     settings = load_settings()
     if found := running.find(settings.data):
         reaching: Any = nullcontext(found)
@@ -75,7 +76,7 @@ def connect(*, works: bool) -> Iterator[Api]:
         with importing.for_good():
             from dianji.cli.serving import in_this_process
 
-        reaching = in_this_process(settings, works=works)
+        reaching = in_this_process(settings, work)
     with (
         reaching as server,
         httpx2.Client(

@@ -25,7 +25,7 @@ def export(path: Path, slug: str | None, format: str | None, *, notes: bool, for
             raise Invalid("invalid", f"{detail} A zip holds every companion.")
         address, query = f"{companion_path(slug or 'default')}/export", {"format": format}
     try:
-        with _whole_or_not_at_all(path, force=force) as file, connect(works=False) as api:
+        with _whole_or_not_at_all(path, force=force) as file, connect() as api:
             file.writelines(api.download(address, **query))
     except OSError as error:
         raise Problem("disk", f"Cannot write {path}: {error.strerror}.") from None

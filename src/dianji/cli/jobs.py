@@ -34,7 +34,7 @@ def listing(
         return
     from dianji.cli.client import connect
 
-    with connect(works=False) as api:
+    with connect() as api:
         zone = ZoneInfo(api.get("/api/account")["time_zone"])
         found: list[Any] = []
         cursor = None
@@ -79,7 +79,7 @@ def cancel(id: Id) -> None:
 def _post(id: str, action: str) -> None:
     from dianji.cli.client import connect, segment
 
-    with connect(works=False) as api:
+    with connect() as api:
         api.post(f"/api/jobs/{segment(id.replace('/', ' '))}/{action}")
 
 

@@ -11,7 +11,7 @@ SHOWN_CHARACTERS = 400
 
 
 def recall(slug: str, text: str, limit: int) -> None:
-    with connect(works=False) as api:
+    with connect() as api:
         companion, account = api.get(companion_path(slug)), api.get("/api/account")
         found = api.post(f"{companion_path(slug)}/recall", text=text, limit=limit)["items"]
     names = {"user": account["display_name"] or "you", "companion": companion["name"]}

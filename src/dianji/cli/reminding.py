@@ -19,7 +19,7 @@ def list_waiting() -> None:
     """List the reminders that are waiting, of every companion."""
     from dianji.cli.client import connect
 
-    with connect(works=False) as api:
+    with connect() as api:
         found = api.get("/api/reminders", limit=200)["items"]
     table([(r["id"], _when(r), r["companion"], r["text"]) for r in found], "")
     if not found:
@@ -32,7 +32,7 @@ def add(when: str, text: str, companion: Slug = "default") -> None:
     from dianji.cli.client import companion_path, connect
     from dianji.reminders.reading.markers import read_remind
 
-    with connect(works=False) as api:
+    with connect() as api:
         now = datetime.now(UTC).astimezone(ZoneInfo(api.get("/api/account")["time_zone"]))
         marked = read_remind(when, now)
         if marked.text or not (timings := marked.timings(now)):
@@ -54,7 +54,7 @@ def snooze(
     """Put one off, or have one that has come again."""
     from dianji.cli.client import connect
 
-    with connect(works=False) as api:
+    with connect() as api:
         say(_when(api.post(f"{_path(companion, id)}/snooze", minutes=minutes)))
 
 
@@ -63,7 +63,7 @@ def cancel(id: str, companion: Slug = "default") -> None:
     """Cancel one, and erase its words."""
     from dianji.cli.client import connect
 
-    with connect(works=False) as api:
+    with connect() as api:
         api.delete(_path(companion, id))
     say("Cancelled.")
 

@@ -8,9 +8,11 @@ from contextlib import closing, contextmanager
 
 import segno
 
+from dianji.agents import queue
 from dianji.app import build_app
 from dianji.cli import running
 from dianji.cli.running import Running
+from dianji.cli.work import Task, Work
 from dianji.core import jobs
 from dianji.core.clock import Clock
 from dianji.core.database import SERVER, Database
@@ -20,13 +22,24 @@ from dianji.core.settings import Settings, load_settings
 from dianji.core.upgrade import open_database
 from dianji.erasure import trash
 from dianji.erasure.emptying import Emptying
+from dianji.index import store
 from dianji.index.live import LiveIndexes
 from dianji.inference import heap
+from dianji.notes import saving
+from dianji.outreach.push import deliveries
+from dianji.replies import replies
+from dianji.replies.asking import REFLECTION_JOB
 from dianji.transfer import undoing
 from dianji.welcome import opening
 from dianji.welcome.lan import Lan, kept_open_at
 
 _REACHED_AT = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_INDEXING = store.EMBED, store.EMBED_PAGES, saving.INDEX_JOB
+_JOBS: dict[Task, tuple[str, ...]] = {
+    "replying": (replies.JOB, replies.PUSH_JOB, deliveries.JOB, *_INDEXING),
+    "reflecting": (REFLECTION_JOB, *_INDEXING),
+    "running_agents": (queue.JOB,),
+}
 
 
 def serve(host: str, port: int) -> None:
@@ -47,13 +60,15 @@ def serve(host: str, port: int) -> None:
 
 
 @contextmanager
-def in_this_process(settings: Settings, *, works: bool) -> Iterator[Running]:
+def in_this_process(settings: Settings, work: Work | None) -> Iterator[Running]:
     start_logging()
     with bind("127.0.0.1", 0) as listening, closing(open_database(settings, Clock())) as database:
         with database.write(SERVER) as db:
             opening.owner(db)
         host, port = listening.getsockname()
-        app = build_app(settings, database, Lan(host, port, find=lambda: None), works=works)
+        lan, work = Lan(host, port, find=lambda: None), work or Work(())
+        kinds = {kind for task in work.tasks for kind in _JOBS[task]}
+        app = build_app(settings, database, lan, only_jobs=kinds, only_threads=work.threads)
         app.load_encoder()  # a short command must recall as the server would
         server = HttpServer(app.http, lifespan="on")
         thread = threading.Thread(target=server.run, args=[[listening]], daemon=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -23,15 +23,17 @@ MOST_AT_ONCE = 256
 
 
 class Worker:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, only: Collection[str] | None = None) -> None:
+        self._only = only
         self._database = database
         self._handlers: dict[str, Handler] = {}
         self._running: dict[Job, asyncio.Task[None]] = {}
 
     def handle(self, kind: str, handler: Handler) -> None:
         """Jobs of a kind wait until it has a handler."""
-        self._handlers[kind] = handler
-        self._database.signals.send(jobs.TOPIC)
+        if self._only is None or kind in self._only:
+            self._handlers[kind] = handler
+            self._database.signals.send(jobs.TOPIC)
 
     async def run(self) -> None:
         try:

@@ -7,7 +7,9 @@ import subprocess
 import pytest
 
 from dianji.cli.running import Running, announce
-from tests.support.threads import edit
+from tests.support.notebook import Notebook
+from tests.support.phone import Phone
+from tests.support.threads import Thread, edit
 
 
 @pytest.fixture
@@ -93,3 +95,17 @@ def test_with_no_server_it_asks_at_the_terminal(installation, model):
     assert (done.returncode, done.stdout) == (0, "Done.\n"), done.stderr
     assert done.stderr.count("[1] Allow") == 2 and "+ Buy tea." in done.stderr
     assert "Edited “Shopping”." in done.stderr
+
+
+def test_with_no_server_a_command_leaves_other_runs_waiting(installation, model, fakes):
+    token = installation.token()
+    with installation.serve() as server, Phone.at(server.url, token).http as http:
+        thread = Thread(http, page := Notebook(http).new("Shopping"))
+        thread.play(["say", "Thinking"], ["until_cancelled"]).until("text")
+        thread.ask("Next")
+
+    installation.output("chat", "Hello")
+    installation.output("notes", "ask", page, "Hello", "--agent", "fake")
+
+    listed = json.loads(installation.output("notes", "threads", "list", "--json"))
+    assert [each["state"] for each in listed] == ["idle", "queued"]

@@ -93,6 +93,7 @@ def test_an_edit_after_the_end_of_a_run_is_refused(server, phone, notes, page, f
     assert eventually(lambda: fakes.noted("result"))[0]["refused"] == "run_ended"
     assert "milk" in notes.text(page) and run.text == ""
     assert fakes.token_statuses(0) == (200, 401) and len(fakes.alive) == 2
+    assert "page_edit" in fakes.token_answers(0)[0].text  # an agent may list them at any time
     server.restart()
     assert not fakes.alive
 

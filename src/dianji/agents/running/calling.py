@@ -24,7 +24,7 @@ class ThreadCallers:
     pool: Pool
 
     async def find(self, token: str) -> Caller | None:
-        """Between runs it can list the tools, and call none."""
+        """Between runs its latest turn has ended, so it can list the tools, and call none."""
         if not (held := self.pool.holder(token)):
             return None
         turn = held.turn  # a call belongs to the run in which it began
@@ -35,7 +35,7 @@ class ThreadCallers:
             is_live=lambda db: False,
             on_listed=partial(_note_listed, held),
         )
-        if turn is None:
+        if turn is None:  # it was started to list its models, and has no thread
             return caller
         turn.touch()
         if not (found := await self.database.reading(_rights, turn.run.thread_seq)):

@@ -1,7 +1,9 @@
 """The job that carries out one run, and ends it with a reason whatever its agent does."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 
 from dianji.accounts import accounts
 from dianji.agents import limits, queue, runs, threads
@@ -21,6 +23,7 @@ from dianji.core.schemas import Notice
 
 Verdict = tuple[Ending, Notice | None]
 
+_LEFT_FOR = timedelta(seconds=2)
 _ENDINGS: dict[str, Ending] = {
     "max_tokens": "done",
     "max_turn_requests": "done",
@@ -34,9 +37,13 @@ class Runner:
     database: Database
     launcher: Launcher
     pool: Pool
+    only_threads: Collection[str] | None = None  # in a command, which will end with their runs
 
     async def run(self, job: Job) -> None:
-        if not await job.step(_take_turn, job):
+        if not (run := await job.step(_take_turn, job)):
+            return
+        if self.only_threads is not None and run.thread not in self.only_threads:
+            await job.step(lambda db: job.postpone(db, db.now + _LEFT_FOR))
             return
         async with self.pool.place(job.account_id):
             if not (turn := await job.step(self._start_run, job)):

@@ -11,6 +11,7 @@ from dianji.cli import terminal
 from dianji.cli.memory.ids import no_thing, thing_id
 from dianji.cli.memory.rows import Json, Rows
 from dianji.cli.terminal import Row
+from dianji.cli.work import Work
 from dianji.core.errors import Problem
 from dianji.memory.words import PATHS
 
@@ -74,10 +75,10 @@ class Memory:
 
 
 @contextmanager
-def opened(slug: str | None, *, as_json: bool, works: bool = False) -> Iterator[Memory]:
+def opened(slug: str | None, *, as_json: bool, work: Work | None = None) -> Iterator[Memory]:
     from dianji.cli.client import companion_path, connect
 
-    with connect(works=works) as api:
+    with connect(work) as api:
         yield Memory(api, companion_path("default" if slug is None else slug), as_json)
 
 

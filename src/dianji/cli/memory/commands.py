@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from dianji.cli.memory.access import opened
+from dianji.cli.work import Work
 
 Slug = Annotated[str | None, typer.Option("--companion", metavar="SLUG", help="Which companion.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -26,9 +27,9 @@ def date_option(help: str) -> Any:
 
 
 def command(
-    *, lists: bool = False, works: bool = False, of_one: bool = True
+    *, lists: bool = False, work: Work | None = None, of_one: bool = True
 ) -> Callable[[Command], Command]:
-    """`lists` adds --json, `of_one` adds --companion, and `works` runs jobs when no server does."""
+    """`lists` adds --json, `of_one` adds --companion, and `work` is done if no server runs."""
 
     def register(function: Command) -> Command:
         def run(
@@ -37,7 +38,7 @@ def command(
             # Either may also stand before the command's name.
             before = context.parent.params if context.parent else {}
             slug = before["companion"] if companion is None else companion
-            with opened(slug, as_json=as_json or before["as_json"], works=works) as memory:
+            with opened(slug, as_json=as_json or before["as_json"], work=work) as memory:
                 function(memory, **given)
 
         shared = signature(run).parameters

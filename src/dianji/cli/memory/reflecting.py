@@ -6,12 +6,13 @@ from dianji.cli.memory.access import Memory
 from dianji.cli.memory.commands import Yes, command
 from dianji.cli.memory.rows import Json, counted
 from dianji.cli.terminal import confirm, say, tell
+from dianji.cli.work import Work
 from dianji.core.errors import Problem
 
 POLL_SECONDS = 0.3
 
 
-@command(works=True)
+@command(work=Work(("reflecting",)))
 def reflect(memory: Memory, yes: Yes = False) -> None:
     """Have the model read past chats, after an estimate of the cost."""
     state = memory.get("/reflection", estimate=True)

@@ -13,6 +13,7 @@ import typer
 from dianji.cli import terminal
 from dianji.cli.memory.access import in_path
 from dianji.cli.memory.rows import Json
+from dianji.cli.work import Work
 from dianji.core.errors import NotFound, Problem
 
 if TYPE_CHECKING:
@@ -50,11 +51,10 @@ class Notes:
 
 
 @contextmanager
-def opened(*, works: bool = False) -> Iterator[Notes]:
-    """With `works`, runs are carried out here if no server is running."""
+def opened(work: Work | None = None) -> Iterator[Notes]:
     from dianji.cli.client import connect
 
-    with connect(works=works) as api:
+    with connect(work) as api:
         yield Notes(api)
 
 

@@ -12,6 +12,7 @@ from dianji.cli.memory.access import given
 from dianji.cli.memory.rows import Json
 from dianji.cli.notes.access import Notes, ThreadId, app, opened, thread_path
 from dianji.cli.notes.telling import Teller
+from dianji.cli.work import Work
 from dianji.core.errors import Problem
 
 Allow = Annotated[
@@ -36,9 +37,11 @@ def ask(
     """Ask an agent about a page, and follow its run. Ctrl+C stops it."""
     if not text.strip():
         raise typer.BadParameter("must not be blank", param_hint="TEXT")
-    with opened(works=True) as notes:
+    work = Work(("running_agents",))
+    with opened(work) as notes:
         wanted = given(model=model, companions=companion, reach="page" if only_page else None)
         thread = _thread(notes, about, agent, wanted)
+        work.threads.add(thread["id"])
         terminal.tell(f"Thread {thread['id']}")
         run = notes.api.post(f"{thread_path(thread['id'])}/runs", text=text)
         follower = Follower(notes, f"/api/runs/{run['id']}", allows=allow, declines=True)
@@ -54,7 +57,7 @@ def ask(
 @app.command()
 def follow(thread: ThreadId, allow: Allow = False) -> None:
     """Follow a thread's runs that have not ended, or else show its last."""
-    with opened(works=True) as notes:
+    with opened(Work(("running_agents",), {thread})) as notes:
         runs = notes.api.get(f"{thread_path(thread)}/runs", limit=50)["items"]
         waiting = [run for run in runs if run["state"] in ("queued", "running", "stopping")]
         results = []
