@@ -204,3 +204,14 @@ def test_a_page_that_is_erased_meanwhile_is_not_sent_again(notes, page, model):
         model.resume()
 
     assert (asked.result().status_code, len(model.requests)) == (404, 1)
+
+
+def test_a_keystroke_stays_though_the_edit_begins_with_it(phone, notes, model):
+    page = notes.new("List", "Buy: ")
+    notes.save(page, revision=1, markdown="Buy: t")
+    model.will_say(block("Buy: ", "Buy: tea"))
+
+    wanted = {"instruction": "add tea", "revision": 1}
+    edited = phone.http.post(f"/api/pages/{page}/quick-edit", json=wanted).json()
+
+    assert edited["markdown"] == "Buy: teat"

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dianji.core.errors import Invalid
-from dianji.notes import blocks, diffing, edits, hunks, links, markup
+from dianji.notes import blocks, diffing, edits, hunks, links, markup, records
 from dianji.notes.changes import Change, applied
 from dianji.notes.merging import merge
 from dianji.recall.pages import cut
@@ -112,7 +113,7 @@ def test_changes_to_different_lines_never_conflict(fates):
     ],
 )
 def test_merges_read_as_a_person_would_expect(base, mine, theirs, merged):
-    assert merge(base, mine, theirs).text == merged
+    assert merge(base, mine, theirs, may_resend=True).text == merged
 
 
 def test_the_work_of_a_diff_is_bounded_on_text_made_to_be_hard(monkeypatch):
@@ -199,3 +200,24 @@ def test_an_edit_changes_only_the_passages_around_it():
 
     assert "".join(passage for _, passage in before.values()) == text
     assert len(after.keys() - before.keys()) <= 12 < len(before) / 10
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, 200),
+            st.sampled_from(["user", "user", "agent"]),
+            st.sampled_from([0, 1, 3, 300]),
+            st.sampled_from([0, 0, 2]),
+            st.text("aé字😀", max_size=2),
+        )
+    )
+)
+def test_records_are_read_as_they_were_packed(saves):
+    start = datetime(2026, 1, 1, tzinfo=UTC)
+    cursor, data, written = records.Cursor(start), b"", []
+    for revision, (seconds, author, place, gone, text) in enumerate(saves, 1):
+        at, splice = cursor.at + timedelta(seconds=seconds), (place, place + gone, text.encode())
+        written.append(records.Record(revision, at, author, False, b"", [splice]))
+        data, cursor = data + records.packed(written[-1], cursor), cursor.after(written[-1])
+    assert list(records.unpacked(data, 1, start)) == written

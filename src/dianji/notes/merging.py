@@ -28,14 +28,17 @@ class _Place:
         return [applied(base, side, self.start, self.end) for side in self.sides]
 
 
-def merge(base: str, mine: str, theirs: str) -> Merged:
+def merge(base: str, mine: str, theirs: str, *, may_resend: bool = False) -> Merged:
+    """With `may_resend`, theirs may be an earlier save of what the user is typing in mine."""
     if base in (mine, theirs) or mine == theirs:
         return Merged(theirs if mine == base else mine, False)
     sided = [(each, side) for side, text in enumerate((mine, theirs)) for each in diff(base, text)]
-    disputed = [_lines(base, place) for place in _places(sided) if _agreed(base, place) is None]
+    disputed = [
+        _lines(base, place) for place in _places(sided) if _agreed(base, place, may_resend) is None
+    ]
     changes = []
     for place in _places([*sided, *((span, None) for span in disputed)]):
-        agreed = _agreed(base, place)
+        agreed = _agreed(base, place, may_resend)
         text = _both(base, place) if agreed is None else agreed
         changes.append(Change(place.start, place.end, text))
     return Merged(applied(base, changes), bool(disputed))
@@ -55,13 +58,13 @@ def _places(sided: Iterable[tuple[Change, int | None]]) -> list[_Place]:
     return places
 
 
-def _agreed(base: str, place: _Place) -> str | None:
+def _agreed(base: str, place: _Place, may_resend: bool) -> str | None:
     mine, theirs = place.versions(base)
     if not all(place.sides) or mine == theirs:
         return mine if place.sides[0] else theirs
     if place.start == place.end:
         # Mine begins with theirs when an earlier save went through, but its answer was lost.
-        return mine if mine.startswith(theirs) else mine + theirs
+        return mine if may_resend and mine.startswith(theirs) else mine + theirs
     if not any(change.text for side in place.sides for change in side):
         gone = _places((change, None) for side in place.sides for change in side)
         return applied(base, [Change(g.start, g.end, "") for g in gone], place.start, place.end)

@@ -88,7 +88,7 @@ def save(
     has_come = any(each.receipt == receipt for each in since)
     if has_come or text == pages.text(db, page, base_revision + 1):
         return Saved(page, current)
-    merged = merge(pages.text(db, page, base_revision), text, current)
+    merged = merge(pages.text(db, page, base_revision), text, current, may_resend=author == "user")
     if merged.conflict and author != "user":
         detail = f"The same text has been changed since. The page is at revision {page.revision}."
         raise Conflict("stale_revision", detail)

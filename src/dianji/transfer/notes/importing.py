@@ -105,7 +105,7 @@ def _update(db: Db, note: Note) -> None:
     text, encoding = _read(note)
     for page in pages.by_seq(db, [note.page.seq] if note.page else []).values():
         current = pages.text(db, page)
-        merged = merge(pages.text(db, page, page.imported), text, current).text
+        merged = merge(pages.text(db, page, page.imported), text, current, may_resend=True).text
         saved = saving.commit(db, page, current, text, "user", apart=True).page
         pages.put(db, page, imported=saved.revision, encoding=encoding, is_folder=False)
         if len(merged.encode()) <= PAGE_BYTES:
