@@ -139,11 +139,11 @@ def searching():
         report(f"{language}: the first, which loads the index", first, first_large)
 
 
-def autosave(size, language, scattered):
+def autosave(size, language, scattered, others=0):
     writer = Writer(language)
     with running() as (server, notes):
         text = writer.text(size)
-        [id] = make(server, [text])
+        *_, id = make(server, [*(Writer(language).text(3000) for _ in range(others)), text])
 
         def file_size():
             with server.database.write(1) as db:
@@ -160,9 +160,10 @@ def autosave(size, language, scattered):
 
 def autosaves():
     print("The file's growth by 1,000 autosaves of one character in an hour, index included")
-    for size in (3000, 100_000, 1_000_000):
+    for size, others in ((3000, 0), (3000, 20), (100_000, 0), (1_000_000, 0)):
+        print(f" beside {others} other pages")
         for language, scattered in (("en", False), ("zh", False), ("en", True), ("zh", True)):
-            grown, page = autosave(size, language, scattered)
+            grown, page = autosave(size, language, scattered, others)
             how = "at random places" if scattered else "in one place"
             print(
                 f"  {page:>9,} bytes, {language}, {how:<17}{grown:>10,} bytes  ×{grown / page:.2f}"
