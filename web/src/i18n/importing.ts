@@ -205,6 +205,13 @@ const zh: typeof en = {
 export const GISTS: ByCode = {
   unknown_format: "认不出这个文件。",
   bad_file: "文件有问题，没有导入。",
+  cut_off: "文件不完整，请重新导出或下载。",
+  too_deep: "文件嵌套得太深，没有导入。",
+  unsafe_zip: "这个压缩包不安全，没有导入。",
+  import_died: "导入中断了，什么都没有留下，请再试一次。",
+  import_undone: "导入还没完成就被撤销了。",
+  too_many_imports: "同时进行的导入太多了，请稍后再试。",
+  no_words: "有些引用回复的文字没被导出工具保存，没有导入。",
   no_card: "图片里没有角色数据。经聊天软件转发或截图都会丢失数据，请下载原始文件。",
   bad_archive: "文件有问题，没有导入。",
   bad_export: "导出文件不完整或有错误，没有导入。",
