@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 Record = dict[str, Any]
@@ -27,7 +28,12 @@ def string(value: object) -> str:
 
 def label(value: object) -> str:
     """One of a few fixed words, such as a role, whatever its case or width."""
-    return unicodedata.normalize("NFKC", string(value)[:50]).strip(" .\t").lower()
+    return _label(string(value)[:50])
+
+
+@lru_cache(200)
+def _label(written: str) -> str:
+    return unicodedata.normalize("NFKC", written).strip(" .\t").lower()
 
 
 def words(value: object) -> str:
