@@ -220,6 +220,9 @@ def test_a_server_killed_halfway_leaves_nothing_and_takes_the_file_again(install
 def test_two_chats_with_the_same_words_in_one_minute_stay_two(phone):
     lena = ["Sam: off to bed", "Sam: good night", "Lena: good night", "Lena: sleep well"]
     tom = ["Tom: still up?", "Sam: good night", "Tom: good night", "Tom: see you"]
+    start = bring(phone, whatsapp(lena[:1]), **HERE)
+    assert bring(phone, whatsapp(lena), **HERE, dry_run=True)["added"] == 3
+    phone.http.delete(f"/api/imports/{start['batch']}").raise_for_status()
     first = bring(phone, whatsapp(lena), **HERE)
 
     def added(said):

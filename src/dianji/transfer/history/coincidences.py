@@ -60,11 +60,15 @@ class Coincidences:
     def __init__(self, survey: Survey, salts: Sequence[bytes]) -> None:
         self._threads = survey.threads
         self._salts = salts
-        self._casts = [
-            "\n".join(sorted(survey.speakers[each].key for each in thread.said))
-            for thread in survey.threads
-        ]
-        self._marks = [[hashed(salt, cast)[:_CAST] for salt in salts] for cast in self._casts]
+        self._casts: list[str] = []
+        self._marks: list[list[str]] = []
+        for thread in survey.threads:
+            keys = [survey.speakers[each].key for each in thread.said]  # as they first spoke
+            # An earlier export may have ended before the others spoke.
+            counts = (len(keys), *range(1, min(len(keys), _LONG_RUN)))
+            casts = ["\n".join(sorted(keys[:count])) for count in counts]
+            self._casts.append(casts[0])
+            self._marks.append([hashed(salt, cast)[:_CAST] for cast in casts for salt in salts])
         self._overlaps = defaultdict[int, _Overlap](_Overlap)
 
     def conversation(self, place: int) -> str | None:
