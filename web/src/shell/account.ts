@@ -16,7 +16,7 @@ export const left = signal<"trashed" | "erased" | null>(null);
 const ACCOUNTS = "accounts";
 /** The name of the account whose unsent messages the device may hold. */
 const OWNER = "owner";
-const UNSENT = /\/(outbox\/[^/]+@\d+|unsaved-pages\/[^/]+)\/(?!draft)[^/]+$/;
+const UNSENT = /\/(outbox\/[^/]+@\d+|unsaved-pages\/[^/]+)\/(?!draft)[^/]+$|\/unsaved-pages-taken$/;
 const PATIENCE_MS = 3000;
 
 /** Where the device keeps what belongs to an account. */

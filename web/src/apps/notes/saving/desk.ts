@@ -1,13 +1,13 @@
 import { answer, api } from "../../../api/client";
 import type { ServerEvent } from "../../../api/events";
 import { asProblem } from "../../../api/problem";
-import { randomHex, remove } from "../../../shell/device";
+import { remove } from "../../../shell/device";
 import { ofRevision, readPage } from "../calls";
 import { isGap, type Notes, oneFor } from "../notes";
 import { OpenPage } from "./openPage";
 import { textOf } from "./rebase";
 import { isErased, isHistoryLost, keepApart } from "./requests";
-import { abandoned, held, type Unsaved } from "./unsaved";
+import { abandoned, held, newKey, takeOver, type Unsaved } from "./unsaved";
 
 /** The pages that are open in this tab, and those that were left and have yet to be saved. */
 class Desk {
@@ -24,7 +24,13 @@ class Desk {
     notes.closed.addEventListener("abort", () => {
       for (const page of this.pages) this.drop(page);
     });
-    document.addEventListener("visibilitychange", () => document.hidden && finishAll(), options);
+    const resume = () => {
+      for (const page of this.pages) if (!page.isSaved.peek()) void page.catchUp();
+      // A tab that took our typing over may now be frozen in its turn.
+      void this.recover();
+    };
+    const turn = () => (document.hidden ? finishAll() : resume());
+    document.addEventListener("visibilitychange", turn, options);
     addEventListener("pagehide", finishAll, options);
     addEventListener(
       "beforeunload",
@@ -39,7 +45,7 @@ class Desk {
     let page = [...this.pages].find((one) => one.id === id && !this.shown.has(one));
     if (!page) {
       const { title, markdown, revision } = await readPage(id);
-      const key = `${this.notes.unsavedFolder}/${id}/${randomHex(6)}`;
+      const key = newKey(this.notes.unsavedFolder, id);
       page = this.add(id, key, title, markdown, { revision, typed: [] });
     }
     this.shown.add(page);
@@ -71,15 +77,14 @@ class Desk {
   private async adopt(key: string, unsaved: Unsaved): Promise<void> {
     const id = key.split("/").at(-2) ?? "";
     let title = "";
-    held.add(key);
     try {
       ({ title } = await readPage(id));
       const { markdown } = await answer(
         api.GET("/api/pages/{id}/revisions/{revision}", ofRevision(id, unsaved.revision)),
       );
-      void this.add(id, key, title, markdown, unsaved).catchUp();
+      const ours = newKey(this.notes.unsavedFolder, id);
+      if (takeOver(key, unsaved, ours)) void this.add(id, ours, title, markdown, unsaved).catchUp();
     } catch (error) {
-      held.delete(key);
       const problem = asProblem(error);
       if (isHistoryLost(problem)) {
         const pieces = [...(unsaved.sent ?? []), ...unsaved.typed].map((span) => span.text);

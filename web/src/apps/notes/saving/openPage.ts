@@ -13,7 +13,7 @@ import {
   readChanges,
   sendChanges,
 } from "./requests";
-import type { Unsaved } from "./unsaved";
+import { type Unsaved, wasTaken } from "./unsaved";
 
 const PAUSE_MS = 700;
 const LONGEST_UNSAVED_MS = 5000;
@@ -72,14 +72,15 @@ export class OpenPage {
   }
 
   type(changes: ChangeSet): void {
-    this.typed = this.typed.compose(changes);
     this.text.value = changes.apply(this.text.peek());
+    if (!this.letGoIfTaken(changes)) this.typed = this.typed.compose(changes);
     this.note();
     this.dueBy ??= Date.now() + LONGEST_UNSAVED_MS;
     this.syncIn(Math.min(PAUSE_MS, this.dueBy - Date.now()));
   }
 
   typeTitle(title: string): void {
+    this.letGoIfTaken();
     this.title.value = this.newTitle = title;
     this.isTitleDone = false;
     this.note();
@@ -133,8 +134,10 @@ export class OpenPage {
 
   private async attempt(): Promise<void> {
     if (this.closed) return;
+    this.letGoIfTaken();
     try {
       await this.exchange().catch((error) => {
+        this.letGoIfTaken();
         if (isHistoryLost(asProblem(error))) return this.startOver();
         throw error;
       });
@@ -143,6 +146,7 @@ export class OpenPage {
     } catch (error) {
       await this.fail(asProblem(error));
     }
+    this.letGoIfTaken();
     this.note();
     this.onSettled();
   }
@@ -163,7 +167,7 @@ export class OpenPage {
     if (this.isBehind) {
       this.isBehind = false;
       try {
-        await this.take(this.base, await readChanges(this.id, this.revision));
+        await this.take(undefined, await readChanges(this.id, this.revision));
       } catch (error) {
         this.isBehind = true;
         throw error;
@@ -173,17 +177,21 @@ export class OpenPage {
 
   private async send(sent: ChangeSet): Promise<void> {
     const saved = await sendChanges(this.id, this.revision, this.base, sent);
-    await this.take(sent.apply(this.base), saved);
+    await this.take(sent, saved);
     if (saved.conflict) this.conflict.value = true;
   }
 
-  /** The server's answer leads from `known` to its latest revision. */
-  private async take(known: Text, { revision, changes }: Schemas["PageChanges"]): Promise<void> {
+  /** The server's answer leads from `base` and `sent` to its latest revision. */
+  private async take(sent: ChangeSet | undefined, answer: Schemas["PageChanges"]): Promise<void> {
+    const { revision, changes } = answer;
     // Changing the text under an input method would cut its word short.
     const patience = Date.now() + LONGEST_COMPOSITION_MS;
     while (changes.length > 0 && this.display?.isComposing() && Date.now() < patience) {
       await new Promise((go) => setTimeout(go, 50));
     }
+    this.letGoIfTaken();
+    if (sent !== this.sent) return;
+    const known = sent?.apply(this.base) ?? this.base;
     const theirs = changesOf(changes, known.length);
     const { incoming, outgoing, conflict } = rebase(known, this.typed, theirs);
     this.settle(revision, theirs.apply(known), outgoing, incoming);
@@ -198,6 +206,20 @@ export class OpenPage {
     const before = this.text.peek();
     this.text.value = incoming.apply(before);
     this.display?.receive(incoming, before);
+  }
+
+  /**
+   * While this tab was frozen, another may have taken over what it had kept. That comes back from
+   * the server, and to send it from here too would double it. `since` has been typed on top of it.
+   */
+  private letGoIfTaken(since?: ChangeSet): boolean {
+    if (!wasTaken(this.key)) return false;
+    const back = (this.sent?.compose(this.typed) ?? this.typed).invert(this.base);
+    const mine = since ?? ChangeSet.empty(back.length);
+    this.newTitle = undefined;
+    this.settle(this.revision, this.base, mine.map(back, true), back.map(mine));
+    void this.catchUp();
+    return true;
   }
 
   /** The server no longer has our revision. What is on screen becomes a page of its own. */

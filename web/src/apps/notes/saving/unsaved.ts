@@ -1,7 +1,7 @@
 // Typing that the server does not have yet, as the device keeps it: only what changed, so that it
 // can be written at every keystroke, however long the page.
 
-import { keysUnder, read } from "../../../shell/device";
+import { keysUnder, randomHex, read, remove, write } from "../../../shell/device";
 import type { Span } from "./rebase";
 
 export interface Unsaved {
@@ -14,6 +14,31 @@ export interface Unsaved {
 }
 
 const ANSWER_MS = 300;
+const MOST_TAKEN = 100;
+
+export const newKey = (folder: string, id: string) => `${folder}/${id}/${randomHex(6)}`;
+
+// A frozen tab is as silent as a closed one, so whoever takes typing over leaves word of it.
+const takenList = (key: string) => `${key.split("/").slice(0, -2).join("/")}-taken`;
+const taken = (key: string) => read<string[]>(takenList(key)) ?? [];
+
+/** Moves typing to a key of this tab, unless its own tab has stirred since it was read. */
+export function takeOver(key: string, unsaved: Unsaved, ours: string): boolean {
+  if (JSON.stringify(read(key)) !== JSON.stringify(unsaved)) return false;
+  // There may be no room for both.
+  remove(key);
+  write(takenList(key), [...taken(key), key].slice(-MOST_TAKEN));
+  write(ours, unsaved);
+  return true;
+}
+
+/** True once, after another tab has taken over what this key held. */
+export function wasTaken(key: string): boolean {
+  const others = taken(key).filter((one) => one !== key);
+  if (others.length === taken(key).length) return false;
+  write(takenList(key), others);
+  return true;
+}
 
 /** The keys that this tab writes. */
 export const held = new Set<string>();
@@ -22,7 +47,7 @@ export const held = new Set<string>();
 const tabs = new BroadcastChannel("dianji/unsaved-pages");
 tabs.addEventListener("message", ({ data }) => data === "who" && tabs.postMessage([...held]));
 
-/** What was left under `folder` by tabs that have since been closed. */
+/** What was left under `folder` by tabs that have since been closed, or frozen. */
 export async function abandoned(folder: string): Promise<[key: string, unsaved: Unsaved][]> {
   const keys = new Set(keysUnder(folder).filter((key) => !held.has(key)));
   if (keys.size === 0) return [];
