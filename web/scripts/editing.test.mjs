@@ -6,6 +6,7 @@ import { runnerImport } from "vite";
 const load = async (path) => (await runnerImport(`./src/apps/notes/${path}.ts`)).module;
 const { changesOf, rebase, textOf } = await load("saving/rebase");
 const { shownOf, toShown, toStored } = await load("editor/mirror");
+const { lineOf } = await load("preview/portions");
 
 const ROUNDS = 3000;
 let seed = 1;
@@ -52,4 +53,10 @@ test("the editor and the stored text stay in step, whatever its line ends", () =
     const after = remote.apply(stored);
     assert.ok(toShown(remote, stored, after, shown).apply(shown).eq(shownOf(after)));
   }
+});
+
+test("a link finds its very heading, and none in code or front matter", () => {
+  const doc = textOf("---\n# C\n---\n```\n# C\n```\n# C++\n# C\n# 🍵\n# 🐈\n# To do!\nword ^id ");
+  const lines = ["C", "🐈", "to-do", "^id", "none"].map((heading) => lineOf(doc, heading));
+  assert.deepEqual(lines, [8, 10, 11, 12, undefined]);
 });

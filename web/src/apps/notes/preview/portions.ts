@@ -21,6 +21,13 @@ export function frontMatterLines(doc: Text): number {
   return 0;
 }
 
+/** The mark of the code block that is open after this line. */
+function fenceAfter(text: string, fence: string): string {
+  const mark = FENCE.exec(text)?.[1];
+  if (mark && !fence) return mark;
+  return mark?.startsWith(fence) && text.trim() === mark ? "" : fence;
+}
+
 /** Cut between blocks. A block that goes on and on is cut where a line is not indented. */
 export function portionsOf(doc: Text, skipped: number): Portion[] {
   const portions: Portion[] = [];
@@ -32,9 +39,7 @@ export function portionsOf(doc: Text, skipped: number): Portion[] {
       portions.push({ line, text: lines.join("\n") });
       [lines, size, line] = [[], 0, line + lines.length];
     }
-    const mark = FENCE.exec(text)?.[1];
-    if (mark && !fence) fence = mark;
-    else if (mark?.startsWith(fence) && text.trim() === mark) fence = "";
+    fence = fenceAfter(text, fence);
     // The parser would count a lone carriage return as a line.
     lines.push(text.replaceAll("\r", " "));
     size += text.length + 1;
@@ -42,18 +47,22 @@ export function portionsOf(doc: Text, skipped: number): Portion[] {
   return [...portions, { line, text: lines.join("\n") }];
 }
 
-const slug = (words: string) => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const slug = (words: string) => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || words.trim();
 
 /** The line of a heading, or of a block that ends in `^id`. */
 export function lineOf(doc: Text, heading: string): number | undefined {
   const wanted = slug(heading);
-  let number = 1;
-  for (const text of doc.iterLines()) {
+  const isBlock = heading.startsWith("^");
+  let [fence, alike] = ["", undefined as number | undefined];
+  // In front matter and in code, a # starts a comment.
+  for (let number = frontMatterLines(doc) + 1; number <= doc.lines; number++) {
+    const text = doc.line(number).text.trimEnd();
+    fence = fenceAfter(text, fence);
+    if (fence) continue;
     const words = HEADING.exec(text)?.[1];
-    if (heading.startsWith("^") ? text.endsWith(heading) : words && slug(words) === wanted) {
-      return number;
-    }
-    number++;
+    if (isBlock ? text.endsWith(heading) : words === heading) return number;
+    // "C++" and "C#" are alike, so the very words come first.
+    if (!isBlock && words && slug(words) === wanted) alike ??= number;
   }
-  return undefined;
+  return alike;
 }
