@@ -101,7 +101,9 @@ def test_pages_are_arranged_restored_recalled_and_forgotten_on_a_desktop(
     tab = PageTab(device.open("/#/memory/default/forget").page)
     tab.page.get_by_role("main").locator("input").fill("Lisbon")
     tab.page.keyboard.press("Enter")
-    expect(tab.page.get_by_role("checkbox", name="A page in Notes Trip")).to_be_checked()
+    found = tab.page.get_by_role("checkbox", name="A page in Notes Trip")
+    expect(found).not_to_be_checked()
+    found.check()
     tab.page.locator(".foot-bar button").click()
     expect(tab.sheet).to_contain_text("1 page whole")
     tab.sheet.get_by_role("button", name="Erase").click()
@@ -145,6 +147,18 @@ def test_typing_outlasts_lost_answers_conflicts_and_a_closed_tab(device, notes):
     tab = PageTab(device.open().page)
     tab.wait_until(lambda: notes.text(id) == both + "on a train, still")
     tab.holds_nowhere("train")
+
+    # A frozen tab answers no other, which takes its typing over. It wakes, and sends none twice.
+    frozen = PageTab.at(device, id)
+    frozen.page.evaluate("() => { BroadcastChannel.prototype.postMessage = () => {} }")
+    with frozen.slow_save("A "):
+        frozen.type("frozen ")
+        tab.page.reload()
+        tab.wait_until(lambda: "A frozen " in notes.text(id))
+    expect(frozen.state).to_have_text("Saved")
+    expect(frozen.editor).to_contain_text("A frozen one")
+    frozen.type("!", "Control+End")
+    tab.wait_until(lambda: notes.text(id) == f"\ufeffA frozen {both[1:]}on a train, still!")
 
 
 def test_unsaved_typing_leaves_the_device_with_its_page_or_its_account(device, notes):

@@ -82,6 +82,14 @@ def test_an_agent_edits_an_open_page_and_no_keystroke_or_undo_loses_text(
     expect(tab.page.get_by_role("switch", name="Ask before each change")).not_to_be_checked()
     tab.check_axe()
 
+    tab.page.goto("/#/memory/default/forget")
+    tab.field("A phrase or a topic").fill("would you buy")
+    tab.press("Find")
+    tab.page.get_by_role("checkbox", name="An AI thread on “List”").check()
+    tab.press("Erase 1 ticked…")
+    tab.sheet.get_by_role("button", name="Erase").click()
+    tab.wait_until(lambda: not notes.http.get("/api/threads").json()["items"])
+
 
 def test_a_quick_edit_is_shown_first_unless_it_has_a_selection(device, notes, model):
     id = notes.new("Draft", "Teh start.\r\nA very long end")

@@ -8,6 +8,9 @@ const en = {
   untitled: "Untitled",
   elsewhere: {
     page: "A page in Notes",
+    thread: (page: string) => `An AI thread on “${page}”`,
+    erasesThreads: (count: number) =>
+      `This erases ${count === 1 ? "1 AI thread" : `${count} AI threads`} whole:`,
     recalled: "Recalled from Notes",
     erases: (count: number) =>
       `This erases ${pagesEn(count)} whole, with every earlier version and each AI thread that read any of it:`,
@@ -146,6 +149,8 @@ const zh: typeof en = {
   untitled: "无标题",
   elsewhere: {
     page: "笔记页面",
+    thread: (page) => `“${page}”里的 AI 对话`,
+    erasesThreads: (count) => `以下 ${count} 段 AI 对话会被整段删除：`,
     recalled: "想起的笔记",
     erases: (count) => `以下 ${count} 页会被整页删除，连同所有历史版本和读过它们的 AI 对话：`,
   },

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { answer, api } from "../../../api/client";
+import { Problem } from "../../../api/problem";
 import type { PageLine } from "../../../api/types";
 import { memoryText } from "../../../i18n/memory";
 import { notesText, titleOf } from "../../../i18n/notes";
@@ -7,12 +8,13 @@ import { Tick } from "../../../ui/Tick";
 import { toast } from "../../../ui/Toast";
 import { useMemory } from "../context";
 import { EraseSheet } from "../EraseSheet";
-import type { Erasing } from "../types";
+import type { Erasing, Found } from "../types";
 
 interface Props {
   title: string;
   selection: Erasing;
   pages?: PageLine[];
+  threads?: Found["threads"][number]["thread"][];
   offersHistory?: boolean;
   /** Messages that the selection came from. They stay, unless the user says otherwise. */
   sources?: string[];
@@ -20,12 +22,20 @@ interface Props {
   onClose: () => void;
 }
 
+const whole = (going: { title: string }[], words: (count: number) => string) =>
+  going.length > 0 && (
+    <p>
+      {words(going.length)} <strong>{going.map(titleOf).join(" · ")}</strong>
+    </p>
+  );
+
 export function EraseSelectionSheet(props: Props) {
   const text = memoryText().erasing;
   const { calls } = useMemory();
   // The list behind may refresh, but what is erased must be what was previewed.
   const [selection] = useState(props.selection);
   const [pages] = useState(props.pages ?? []);
+  const [threads] = useState(props.threads ?? []);
   const [history, setHistory] = useState(false);
   const [withSources, setWithSources] = useState(false);
   const erasing = { ...selection, history, ...(withSources && { messages: props.sources }) };
@@ -34,6 +44,12 @@ export function EraseSelectionSheet(props: Props) {
     await calls.erase(erasing);
     const body = { pages: pages.map(({ id }) => id) };
     if (pages.length > 0) await answer(api.POST("/api/pages/erase", { body }));
+    for (const { id } of threads) {
+      await answer(api.DELETE("/api/threads/{id}", { params: { path: { id } } })).catch((error) => {
+        // It has gone already, with a page or a message that it saw.
+        if (!(error instanceof Problem && error.status === 404)) throw error;
+      });
+    }
     toast(text.erased);
     props.onErased?.();
   }
@@ -43,11 +59,11 @@ export function EraseSelectionSheet(props: Props) {
       preview={() => calls.previewErasing(erasing)}
       erase={erase}
       besides={
-        pages.length > 0 && (
-          <p>
-            {notesText().elsewhere.erases(pages.length)}{" "}
-            <strong>{pages.map(titleOf).join(" · ")}</strong>
-          </p>
+        pages.length + threads.length > 0 && (
+          <>
+            {whole(pages, notesText().elsewhere.erases)}
+            {whole(threads, notesText().elsewhere.erasesThreads)}
+          </>
         )
       }
       choice={`${history} ${withSources}`}

@@ -1,14 +1,21 @@
 import { memoryText } from "../../../i18n/memory";
 import { Tick } from "../../../ui/Tick";
-import { PageWords } from "../../notes/PageWords";
+import { PageWords, ThreadWords } from "../../notes/PageWords";
 import { ReminderWords } from "../../reminders/ReminderWords";
 import { Section } from "../MemoryScreen";
 import { MessageWords, ThingWords } from "../ThingWords";
 import { type Finding, keyOf, type Ticks } from "./useTicks";
 
-export function FindingGroup(props: { title: string; findings: Finding[]; ticks: Ticks }) {
+interface Props {
+  title: string;
+  note?: string;
+  findings: Finding[];
+  ticks: Ticks;
+}
+
+export function FindingGroup(props: Props) {
   const text = memoryText().forget;
-  const { title, findings, ticks } = props;
+  const { title, note, findings, ticks } = props;
   if (findings.length === 0) return null;
   const areAll = findings.every(ticks.has);
   const toggle = (
@@ -18,6 +25,7 @@ export function FindingGroup(props: { title: string; findings: Finding[]; ticks:
   );
   return (
     <Section title={title} action={toggle}>
+      {note && <p class="hint">{note}</p>}
       <ul class="rows entries findings">
         {findings.map((finding) => (
           <li key={keyOf(finding)}>
@@ -25,7 +33,9 @@ export function FindingGroup(props: { title: string; findings: Finding[]; ticks:
               {"thing" in finding ? (
                 <ThingWords thing={finding.thing} />
               ) : "page" in finding ? (
-                <PageWords {...finding} tag={finding.hidden ? text.hidden : undefined} />
+                <PageWords {...finding} tag={finding.hidden ? text.inHistory : undefined} />
+              ) : "thread" in finding ? (
+                <ThreadWords thread={finding.thread} />
               ) : "reminder" in finding ? (
                 <ReminderWords reminder={finding.reminder} />
               ) : (

@@ -36,15 +36,17 @@ export function Findings(props: { phrase: string; onErased: (more: boolean) => v
   if (!found) return <Pending problem={whole.problem} retry={whole.reload} />;
 
   const due = found.reminders.map((reminder) => ({ tie: "says" as const, reminder }));
-  const all = [...found.things, ...due, ...found.pages, ...found.messages];
-  if (all.length === 0 && whole.data && !whole.problem) {
+  const all = [...found.things, ...due, ...found.messages];
+  const inNotes = [...found.pages, ...found.threads];
+  if (all.length + inNotes.length === 0 && whole.data && !whole.problem) {
     return <State picture={<SearchX size={32} />} title={text.none} text={text.noneText} />;
   }
   const things = found.things.filter(ticks.has).map(({ thing }) => thing);
   const messages = found.messages.filter(ticks.has).map(({ message }) => message.id);
   const reminders = due.filter(ticks.has).map(({ reminder }) => reminder.id);
   const pages = found.pages.filter(ticks.has).map(({ page }) => page);
-  const count = things.length + messages.length + reminders.length + pages.length;
+  const threads = found.threads.filter(ticks.has).map(({ thread }) => thread);
+  const count = [...all, ...inNotes].filter(ticks.has).length;
   return (
     <>
       <LoadProblem live={whole} />
@@ -58,6 +60,7 @@ export function Findings(props: { phrase: string; onErased: (more: boolean) => v
           ticks={ticks}
         />
       ))}
+      <FindingGroup title={text.notes} note={text.notesText} findings={inNotes} ticks={ticks} />
       <div class="buttons foot-bar">
         <Button primary disabled={!whole.data || count === 0} onClick={() => setErasing(true)}>
           {text.eraseTicked(count)}
@@ -68,6 +71,7 @@ export function Findings(props: { phrase: string; onErased: (more: boolean) => v
           title={text.title}
           selection={{ messages, reminders, things: things.map((thing) => thing.id) }}
           pages={pages}
+          threads={threads}
           offersHistory={things.some((thing) => thing.kind === "fact")}
           onErased={() => props.onErased(found.more)}
           onClose={() => setErasing(false)}
