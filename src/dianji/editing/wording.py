@@ -106,7 +106,7 @@ _OTHER_WORK = re.compile(
 )
 _NEGATION = re.compile(
     r"\b(?:don'?t|do not|never|no need|not|without|stop|avoid|leave)\b|^no\b"
-    r"|不[要用必需想准许能可得应该](?!要?的)|(?<![特分区个类级性告差识])[别別](?!的|人|名)|不是[让叫要]|没[让叫]|勿|无需|禁止|不[改删动]"
+    r"|不[要用必需想准许能可得应该](?!要?的)|(?<![特分区个类级性告差识])[别別](?![的人名字])|不是[让叫要]|没[让叫]|勿|无需|禁止|不[改删动]"
 )
 # These forbid any change, whatever else is said. "Don't change the meaning" only limits one.
 _HANDS_OFF = re.compile(
