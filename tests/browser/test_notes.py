@@ -74,6 +74,9 @@ def test_pages_are_arranged_restored_recalled_and_forgotten_on_a_desktop(
     tab.sheet.get_by_role("button", name=HOSTILE).click()
     expect(tab.sheet).to_have_count(0)
     expect(tab.button(f"Pages within {HOSTILE}")).to_have_attribute("aria-expanded", "true")
+    notes.new("Bag")
+    tab.button("Actions for Bag").drag_to(tab.button(f"Actions for {HOSTILE}"))
+    tab.wait_until(lambda: f"{HOSTILE}/Bag" in notes.paths())
     tab.check_axe()
     with tab.page.expect_download() as download:
         tab.press("Import, export and trash")

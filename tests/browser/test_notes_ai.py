@@ -32,7 +32,9 @@ def test_an_agent_edits_an_open_page_and_no_keystroke_or_undo_loses_text(
     will_edit(model, id, 1, "eggs", "jam")
     model.will_say(f"**Done** {HOSTILE}")
     tab.press("Ask AI")
-    tab.ask("What would you buy?")
+    # The way that is shown already can be chosen too, and the wording then has no say.
+    tab.page.get_by_role("radio", name="Agent").click()
+    tab.ask("Add what you would buy")
     offered = tab.card("Edit “List”?").locator("ins")
     expect(offered).to_have_text("rum")
     tab.ask("Something else?")
@@ -77,7 +79,7 @@ def test_an_agent_edits_an_open_page_and_no_keystroke_or_undo_loses_text(
 
     tab.press("Threads")
     tab.field("Search threads").fill("buy")
-    expect(tab.button("What would you buy?")).to_be_visible()
+    expect(tab.button("Add what you would buy")).to_be_visible()
     tab.press("Agent and tools")
     expect(tab.page.get_by_role("switch", name="Ask before each change")).not_to_be_checked()
     tab.check_axe()

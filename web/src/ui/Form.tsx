@@ -130,7 +130,9 @@ export function Select({ label, hint, value, options, onChange }: Choice<string>
   );
 }
 
-export function Segments<T extends string>({ label, value, options, onChange }: Choice<T>) {
+/** `onPress` hears also of the option that is chosen already. */
+export function Segments<T extends string>(props: Choice<T> & { onPress?: (option: T) => void }) {
+  const { label, value, options, onChange, onPress } = props;
   const name = useId();
   return (
     <fieldset>
@@ -144,6 +146,7 @@ export function Segments<T extends string>({ label, value, options, onChange }: 
               name={name}
               checked={option === value}
               onInput={() => onChange(option)}
+              onClick={() => onPress?.(option)}
             />
             {text}
           </label>

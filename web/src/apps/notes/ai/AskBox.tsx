@@ -83,6 +83,7 @@ export function AskBox({ asking, editor }: { asking: Asking; editor?: Editor }) 
           ["agent", text.agent],
         ]}
         onChange={choose}
+        onPress={choose}
       />
       <p class="hint">
         {way === "agent" ? text.byAgent : chosen || selected ? text.atOnce : text.diffFirst}
