@@ -1,1 +1,0 @@
-import{t}from"./ModelChooser-pmzY2uNN.js";import{Dt as e,ln as r,n,pn as i}from"./index-BQ-kgt6W.js";function a(){return r(n,{compact:!0,title:i().welcome.model,text:i().welcome.modelText,children:r(t,{onDone:()=>e(`/chat`)})})}export{a as FirstModel};
