@@ -25,7 +25,7 @@ WRITERS = {
     "chatgpt": lambda path, scale: exports.chatgpt(path, int(500e6 * scale)),
     "whatsapp": lambda path, scale: exports.whatsapp(path, int(1e6 * scale)),
 }
-SENDS_BEFORE = 20
+SENDS_BEFORE = 15
 SECONDS_BETWEEN_SENDS = 1.0
 COLUMNS = (
     "file | size | messages | time | a second | CPU a message | memory at rest | peak before the "
@@ -60,7 +60,11 @@ def measure(chat, path):
     def send():
         return chat.send(sentences.text(sentences.random.choice(["en", "zh"]), 1))
 
-    before = [send() for _ in range(SENDS_BEFORE + 5)][5:]
+    before = []
+    for _ in range(SENDS_BEFORE + 2):
+        time.sleep(SECONDS_BETWEEN_SENDS)  # as during the import
+        before.append(send())
+    del before[:2]
     at_rest, cpu, during = chat.megabytes(), _cpu_seconds(chat.process), []
     with ThreadPoolExecutor(1) as thread:
         watch = Watch(chat.process)

@@ -29,6 +29,7 @@ from dianji.core.columns import Moment
 from dianji.core.database import Db
 
 _COMPANION = bindparam("companion", type_=messages.c.companion_id.type)
+_FEW = 5000
 _CLOCK_MAY_SLIP = timedelta(hours=1)
 
 SHOWN = or_(messages.c.batch.is_(None), messages.c.batch.not_in(select(hidden_batches.c.batch)))
@@ -86,6 +87,15 @@ def known_ids(db: Db, companion_id: int, ids: Collection[str], *, hidden_too: bo
     )
     rows = db.execute(query, {"companion": companion_id, "ids": listed}).all()
     return {id for id, shown in rows if shown or (hidden_too and shown is not None)}
+
+
+def every_id(db: Db, companion_id: int) -> set[str] | None:
+    """Stored or erased, if they are few. Most imports go to a chat that has next to none, and
+    need then not ask for each of their messages."""
+    tables = (messages, tombstones)
+    some = (select(t.c.id).filter_by(companion_id=companion_id).limit(_FEW + 1) for t in tables)
+    ids = {id for query in some for id in db.scalars(query)}
+    return ids if len(ids) <= _FEW else None
 
 
 def floor_without(db: Db, companion_id: int, batch: str) -> datetime:

@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dianji.recall import lexicon
-from dianji.recall.dates import spans
+from dianji.recall.dates import each_span
+from dianji.recall.dates.days import Lean, Now
 from dianji.recall.stems import stems
 from dianji.recall.topics import as_term, topics
 
@@ -51,10 +52,7 @@ class Trait(IntFlag):
     NUMBER = 4
 
 
-_TRAIT_PATTERNS = (
-    (Trait.TIME_WORD.value, lexicon.TIME_WORD),
-    (Trait.NUMBER.value, _DIGIT),
-)
+_QUESTION, _TIME_WORD, _NUMBER = map(int, Trait)  # an enum's arithmetic is slow
 
 
 @dataclass(frozen=True)
@@ -150,8 +148,8 @@ def digest(text: str, key: bytes, said_on: date, more_terms: Iterable[str] = ())
 
 def header(folded: str, key: bytes, said_on: date, topic_count: int) -> bytes:
     asks = is_question(folded)
-    traits = sum(bit for bit, pattern in _TRAIT_PATTERNS if pattern.search(folded))
-    traits |= asks * Trait.QUESTION.value
+    traits = asks * _QUESTION | _has_digit(folded) * _NUMBER
+    traits |= bool(lexicon.TIME_WORD.search(folded)) * _TIME_WORD
     size = min(len(folded[:255].encode(errors="replace")), 255)
     named = _named(folded, said_on)
     return _HEADER.pack(_fingerprint(folded, key, asks), traits, topic_count, *named, size)
@@ -159,14 +157,20 @@ def header(folded: str, key: bytes, said_on: date, topic_count: int) -> bytes:
 
 def _named(folded: str, said_on: date) -> tuple[int, int]:
     """The first other time that a text speaks of, as an ordinal and a number of days."""
-    for span in spans(folded[:_DATED_CHARACTERS], said_on, looking_back=False):
+    for span in each_span(folded[:_DATED_CHARACTERS], Now(said_on, said_on, Lean.NEAREST)):
         if (span.first, span.last) != (said_on, said_on):
             return span.first.toordinal(), min((span.last - span.first).days + 1, 0xFFFF)
     return 0, 0
 
 
+def _has_digit(folded: str) -> bool:
+    if folded.isascii():  # ten times faster than the pattern
+        return len(folded.encode().translate(None, b"0123456789")) < len(folded)
+    return _DIGIT.search(folded) is not None
+
+
 def bare(folded: str) -> str:
-    if not folded.isascii() or _DIGIT.search(folded):
+    if not folded.isascii() or _has_digit(folded):
         return _PADDING.sub("", folded)
     return folded.encode().translate(None, _ASCII_PADDING).decode()  # ten times faster
 

@@ -111,12 +111,15 @@ class Batch:
         self, companion: Companion, some: Iterable[Incoming], total: int
     ) -> Iterator[tuple[list[Incoming], Texts]]:
         """A first look, so that nothing known is digested."""
-        done = 0
+        with self._order.database.read() as db:
+            few, done = hiding.every_id(db, companion.id), 0
         for share in incoming.in_shares(some):
             self._order.progress("writing", min(done / max(total, 1), 1))
             done += len(share)
-            with self._order.database.read() as db:
-                known = hiding.known_ids(db, companion.id, [m.id for m in share], hidden_too=True)
+            known: set[str] = set()
+            if ids := [each.id for each in share if few is None or each.id in few]:
+                with self._order.database.read() as db:
+                    known = hiding.known_ids(db, companion.id, ids, hidden_too=True)
             if new := [each for each in share if each.id not in known]:
                 said = [(each.at, each.text) for each in new]
                 yield new, Texts(companion.term_key, companion.time_zone, said)

@@ -1,5 +1,6 @@
 """Processes that work for an import, since a busy thread would hold up every live chat."""
 
+import gc
 import os
 import signal
 import subprocess
@@ -36,6 +37,7 @@ def step_back() -> None:
     """A child calls it first."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     lower_priority()
+    gc.set_threshold(100_000)  # it makes millions of small objects, and next to no cycles
 
 
 def died() -> Unavailable:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dianji.chat import hiding
 from dianji.companions.companions import Companion
 from dianji.transfer.batches import Batch
 from dianji.transfer.history.choosing import Choosing
@@ -54,8 +55,13 @@ class _Sieve:
         self.alike = Coincidences(chosen.survey, spool.terms.salts)
         self.alike.study(order, companion, shares(spool, chosen))
         self.may_coincide = self.alike.are_possible
+        with order.database.read() as db:
+            self._few = hiding.every_id(db, companion.id)
 
     def unknown(self, share: list[Spooled]) -> list[Spooled]:
+        few = None if self.may_coincide else self._few
+        if few is not None and few.isdisjoint(id for each in share for id in each.ids):
+            return share
         with self._database.read() as db:
             self._pace.give_way(db)
             if self.may_coincide:
