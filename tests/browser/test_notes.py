@@ -16,7 +16,8 @@ def notes(phone):
 
 
 def test_pages_are_written_linked_ticked_and_shared_on_a_phone(device, new_device, server, notes):
-    tea = f"# Kinds\n\n**乌龙。**很香 {HOSTILE} ![a](https://a.test/a.png)".encode()
+    tea = f"# Kinds\n\n**乌龙。**很香 {HOSTILE} ![a](https://a.test/a.png)"
+    tea = f"{tea} %%an aside%%\n\n%%\naside\n\naside\n%%\n\nEnd".encode()
     tab = PageTab(device.open().page)
     for name in ("Notes", "Import notes"):
         tab.press(name)
@@ -37,6 +38,8 @@ def test_pages_are_written_linked_ticked_and_shared_on_a_phone(device, new_devic
     tab.page.get_by_role("checkbox", name="milk").check()
     tab.page.get_by_role("link", name="Tea").click()
     expect(tab.page.locator(".prose strong")).to_have_text("乌龙。")
+    expect(tab.page.locator(".prose")).to_contain_text("End")
+    expect(tab.page.locator(".prose")).not_to_contain_text("aside")
     expect(tab.card("Linked from")).to_contain_text("Shopping")
     assert notes.text(notes.paths()["Shopping"]) == "- [x] milk\n- [ ] [[Tea]]"
 

@@ -87,11 +87,11 @@ export function SettingsHome({ me, signedIn }: { me: Account; signedIn: SignedIn
             title={reminderText().title}
             onClick={() => go("/reminders")}
           />
+          <PageRow page="notifications" icon={BellRing} title={notificationText().title} />
         </div>
       </Group>
       <Group title={text.yours}>
         <div class="rows compact">
-          <PageRow page="notifications" icon={BellRing} title={notificationText().title} />
           <PageRow page="look" icon={Palette} title={appearanceText().title} />
           <PageRow page="stickers" icon={Sticker} title={collectionText().stickers.title} />
           <PageRow page="kaomoji" icon={Smile} title={collectionText().kaomoji.title} />

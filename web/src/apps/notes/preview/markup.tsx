@@ -31,6 +31,21 @@ parser.inline.ruler.before("link", "wiki_link", (state, silent) => {
   state.pos += found[0].length;
   return true;
 });
+// A %%comment%% is not read out, whether it is within a paragraph or spans several.
+parser.inline.ruler.before("link", "comment", (state) => {
+  const end = state.src.startsWith("%%", state.pos) ? state.src.indexOf("%%", state.pos + 2) : -1;
+  if (end >= 0) state.pos = end + 2;
+  return end >= 0;
+});
+parser.block.ruler.before("paragraph", "comment", (state, first, end, silent) => {
+  const text = (line: number) => state.src.slice(state.bMarks[line], state.eMarks[line]).trim();
+  if (!text(first).startsWith("%%") || text(first).includes("%%", 2)) return false;
+  let last = first + 1;
+  while (last < end && !text(last).includes("%%")) last++;
+  if (last === end || !text(last).endsWith("%%")) return false;
+  if (!silent) state.line = last + 1;
+  return true;
+});
 parser.core.ruler.after("block", "tasks", ({ tokens }) => {
   tokens.forEach((token, index) => {
     const [item, paragraph] = [tokens[index - 2], tokens[index - 1]];

@@ -1,1 +1,0 @@
-import{Jn as e,Wn as n}from"./index-BcPbCGib.js";import{t}from"./Switch-BHPUdXA8.js";function r(r){return n(t,{label:e().settings.reflection,hint:e().settings.reflectionText,...r})}export{r as t};
