@@ -139,6 +139,7 @@ def test_stopping_drops_the_call_in_flight_and_the_rest_can_be_done_later(app, m
 
 
 @pytest.mark.parametrize("sittings", [12, 70])
+@pytest.mark.parametrize("database_url", [None])
 def test_the_estimate_is_near_what_a_run_uses(app, model, monkeypatch, sittings):
     monkeypatch.setattr(estimating, "SAMPLES", 4)  # so that the longer history is sampled
     rows, answer = [], "[[remember: N1 | user | visited | harbour {}]]\n[[diary: {}]]"

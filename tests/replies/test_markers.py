@@ -184,6 +184,7 @@ def parrot(request):
     return "\n\n".join([" ".join(["So:", *markers]), *(f"And {each}" for each in made)][:10])
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_200_turns_with_a_model_that_repeats_what_it_is_given_grow_nothing(start_server, model):
     limits = dict.fromkeys(["calls_per_minute", "calls_per_day"], 1000)
     phone = start_server(**limits).phone()

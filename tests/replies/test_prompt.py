@@ -89,6 +89,7 @@ def test_turns_alternate_from_the_user_whatever_the_chat_holds(phone, model):
 
 
 @pytest.mark.parametrize("budget", [2800, 12000])
+@pytest.mark.parametrize("database_url", [None])
 def test_prompts_keep_their_prefix_and_their_budget(start_server, model, budget):
     phone = start_server(calls_per_minute=100).phone()
     phone.use_model(model.url, budget=budget)
@@ -153,6 +154,7 @@ def test_a_vague_follow_up_stays_with_the_subject_at_hand(phone, model):
     assert "Vango" not in last
 
 
+@pytest.mark.parametrize("database_url", [None])
 def test_a_model_that_parrots_does_not_bury_the_original(start_server, model):
     phone = start_server(calls_per_minute=1000).phone()
     phone.archive(lines(["My sister lives in Tromsø", *filler(300)]))

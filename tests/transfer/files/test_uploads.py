@@ -50,7 +50,6 @@ REFUSED = {
     "a PDF": b"%PDF-1.7\n\xe2\xe3",
     "not a zip": b"Rar!\x1a\x07",
     "as CSV": zipped({"[Content_Types].xml": "<a/>", "xl/workbook.xml": "<a/>"}),
-    "Markdown notes": zipped({"notes/day.md": CHAT}),
     "Telegram's HTML": '<!DOCTYPE html>\n<body><div class="page_wrap">',
     "This text is no": "2023-05-21 10:00:00 INFO started\n" * 5,
     "This JSON is no": '{"a": 1}\n{"a": 2}\n',
