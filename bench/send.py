@@ -105,7 +105,9 @@ class Chat:
             while staging.queue_some(db, 1):
                 pass
             while ids := store.without_vectors(db, 1, "message", 5000):
-                store.add_vectors(db, 1, "message", {n: vectors[id - 1] for n, id in ids.items()})
+                # A kept chat also has what earlier runs sent, for which any vector serves.
+                chosen = {n: vectors[(id - 1) % self.size] for n, id in ids.items()}
+                store.add_vectors(db, 1, "message", chosen)
 
     def send(self, text, reply="now"):
         """Milliseconds until the provider has read the request."""
