@@ -3,6 +3,11 @@ from playwright.sync_api import expect
 
 from tests.support.phone import lines
 
+# Between two frames a line may stand where it is never drawn.
+PAINTED_TOP = """async (line) => {
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    return line.getBoundingClientRect().top;
+}"""
 RENDERER = "**/assets/markdown-*.js"
 UNHARMED = [
     "(*^_^*)",
@@ -90,10 +95,10 @@ def test_the_renderer_comes_only_when_needed_and_does_not_move_the_view(new_devi
     tab.page.goto("/#/chat/ann/m35")
     line = tab.bubble("Line 15 (*^_^*)")
     expect(line).to_be_in_viewport()
-    top = line.bounding_box()["y"]
+    top = line.evaluate(PAINTED_TOP)
     asked[0].continue_()
     expect(tab.bubbles.locator("table").first).to_be_attached()
-    assert abs(line.bounding_box()["y"] - top) <= 1
+    assert abs(line.evaluate(PAINTED_TOP) - top) <= 1
 
 
 def test_a_story_is_set_as_prose(device, phone, model):

@@ -27,6 +27,11 @@ SUBSCRIPTIONS = """{
 }"""
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map(({title, body}) => [title, body])"""
+COUNT_SHOWN = """() => {
+    const show = registration.showNotification.bind(registration);
+    self.shown = 0;
+    registration.showNotification = (...given) => show(...given).then(() => self.shown++);
+}"""
 # Only a real click may focus or open a window, so those two are watched instead.
 CLICK = """async (hasTab) => {
     const [notification] = await registration.getNotifications();
@@ -74,7 +79,16 @@ def deliverer(tab, server):
     session.send("ServiceWorker.enable")
     eventually(lambda: tab.page.evaluate("1") and found)
     to = {"origin": server.url, "registrationId": found[0]["registrationId"]}
-    return lambda data: session.send("ServiceWorker.deliverPushMessage", to | {"data": data})
+    [worker] = tab.page.context.service_workers
+    worker.evaluate(COUNT_SHOWN)
+
+    def deliver(data):
+        """Listing notifications while one is on its way to the screen can lose it."""
+        before = worker.evaluate("shown")
+        session.send("ServiceWorker.deliverPushMessage", to | {"data": data})
+        eventually(lambda: worker.evaluate("shown") > before)
+
+    return deliver
 
 
 def test_the_worker_shows_a_push_and_a_click_opens_its_chat(notified, server, services, model):
@@ -100,7 +114,8 @@ def test_the_worker_shows_a_push_and_a_click_opens_its_chat(notified, server, se
     assert worker.evaluate(CLICK, True) == "focused"
     expect(tab.bubble("到家了吗？")).to_be_visible()
     tab.press("Back")
-    deliver(json.dumps(push.fields | {"path": "/chat/default"}))
+    tab.page.reload()  # so that the chat is no longer closing its own
+    deliver(json.dumps(push.fields | {"path": "/chat/default", "tag": "another"}))
     eventually(lambda: tab.page.evaluate(SHOWN))
     assert worker.evaluate(CLICK, False) == "/#/chat/default"
     deliver("not ours")

@@ -63,8 +63,10 @@ def own(db: Db, account_id: int, channel_id: int) -> Channel:
 def address_of(db: Db, vault: Vault, channel: Channel) -> Address | None:
     if channel.has_expired:
         return None
-    sealed = db.execute(select(addresses.c.content).where(addresses.c.id == channel.id))
-    opened = vault.unseal(sealed.scalar_one(), purpose=_purpose(channel.id))
+    # Through its channel, which may have been removed since it was read.
+    stored = select(addresses.c.content).join_from(rows, addresses, addresses.c.id == rows.c.id)
+    sealed = db.scalar(stored.where(rows.c.id == channel.id))
+    opened = sealed and vault.unseal(sealed, purpose=_purpose(channel.id))
     return Address(**json.loads(opened)) if opened else None
 
 
